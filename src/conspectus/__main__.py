@@ -1,0 +1,3 @@
+from conspectus.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""What all methods share: assignment, labels, subtopics and the ontology."""

@@ -1,0 +1,1 @@
+"""What is known beyond the documents: thesauri, senses and the sentence model."""

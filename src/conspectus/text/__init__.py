@@ -1,0 +1,1 @@
+"""From text to integer arrays: cleaning, words, languages, phrases and weights."""
