@@ -26,3 +26,43 @@ def plain(text: str) -> str:
     if "<" in text:
         text = _BLOCK_TAG.sub("\n\n", _INLINE_TAG.sub("", _HIDDEN.sub(" ", text)))
     return text
+
+
+_NOTICE = re.compile(
+    r"(?:(?:crown )?copyright\W{0,5}(?:c\W{1,2})?(?=\d{4})|(?:copyright\s*)?©|\(c\)\s*(?=\d{4}))"
+    # Its holder runs to a full stop that ends neither an initial, "Inc." nor the year.
+    r"(?:[^.\n]|(?<=\b\w)\.|(?<=\d)\.|(?<=Inc|Ltd)\.(?= (?-i:[a-z]))|\.(?=\w)){0,160}"
+    r"|all rights reserved|published by [^.\n]{0,120}|this (?:article )?is an open[ -]access [^\n]*"
+    r"|this article is protected by copyright|\(?psyc(?:info|INFO) database record[^\n]*",
+    re.IGNORECASE,
+)
+_NOTICE_SIGNS = ("©", "opyright", "OPYRIGHT", "ights reserved", "ights Reserved", ") 20", ") 19")
+_SIGN_OFF = re.compile(
+    r"\n[ \t]*(?:--[ \t]*\r?\n|sent from my |(?:(?:best|kind|warm|many|with) )*"
+    r"(?:regards|wishes|thanks|thank you|cheers|(?:yours )?sincerely|best),?[ \t]*\r?\n)",
+    re.IGNORECASE,
+)
+_LONGEST_SIGNATURE = 400  # characters
+
+
+def without_notices(text: str) -> str:
+    """The text without copyright notices, and without a signature at its end."""
+    tail = max(0, len(text) - _LONGEST_SIGNATURE)
+    if (sign_off := _SIGN_OFF.search(text, tail)) and text[: sign_off.start()].strip():
+        text = text[: sign_off.start()]
+    if any(map(text.__contains__, _NOTICE_SIGNS)):
+        return _NOTICE.sub(" . ", text)
+    return text
+
+
+LONGEST_TEXT = 20_000  # characters that stand for a text in clustering
+_WINDOWS = 10
+
+
+def excerpt(text: str) -> str:
+    """The text or, if it is very long, its start and even samples of the rest."""
+    if len(text) <= LONGEST_TEXT:
+        return text
+    head = LONGEST_TEXT // 2
+    starts = range(head, len(text), (len(text) - head) // _WINDOWS)
+    return " . ".join([text[:head], *(text[at : at + head // _WINDOWS] for at in starts)])

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_ACCENTS = re.compile("[\u0300-\u036f]")  # Latin, Greek and Cyrillic; other scripts need their marks
+_ACCENTS = re.compile(
+    "[\u0300-\u036f]"
+)  # Latin, Greek and Cyrillic; other scripts need their marks
 _UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 
 
