@@ -1,0 +1,180 @@
+"""Which columns hold the title, the text, the id, the URL and the keywords."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+from conspectus.errors import ConspectusError
+from conspectus.readers import names
+from conspectus.readers.names import Names
+from conspectus.readers.values import Record, dig, text_of
+
+SAMPLE = 1000  # the first records, from which columns are chosen
+_PROSE_WORDS = 4  # a column with fewer words to a cell holds names or codes
+_CLEAR_LEAD = 3  # a column with this many times the words of the next is the text
+_UNSPACED = "\u2e80"  # from here on, scripts have about two characters to a word
+_LISTED = 20  # column names in a message
+
+
+class Choice(NamedTuple):
+    """The columns that the user named."""
+
+    title: str | None = None
+    text: tuple[str, ...] = ()
+    id: str | None = None
+
+    @classmethod
+    def of(cls, title: Any, text: Any, id: Any) -> Self:
+        texts = () if text is None else tuple(text) if isinstance(text, list | tuple) else (text,)
+        for name in (*texts, *(name for name in (title, id) if name is not None)):
+            if not isinstance(name, str) or not name:
+                raise ConspectusError(
+                    "bad_option", f"A column cannot be {name!r:.60}. Give its name as a string."
+                )
+        return cls(title, tuple(dict.fromkeys(texts)), id)
+
+
+class Columns(NamedTuple):
+    """The columns of each role. A record's first one that is not blank counts."""
+
+    title: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
+    id: tuple[str, ...] = ()
+    url: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()  # all of these count
+    choice: Choice = Choice()  # and all of the text columns that the user named
+    seen: frozenset[str] = frozenset()  # the names chosen from
+
+    def widened(self, records: Iterable[Record]) -> Self:
+        """With the well-known columns that first appear after the sample."""
+        late = set().union(*records) - self.seen
+        if not late:
+            return self
+        found = Names(late)
+        return self._replace(
+            title=self.title + (() if self.choice.title else found.among(names.TITLE)),
+            text=self.text + (() if self.choice.text else found.among(names.TEXT)),
+            url=self.url + found.among(names.URL),
+            keywords=self.keywords + found.among(names.KEYWORDS),
+        )
+
+
+def choose(
+    sample: Sequence[Record],
+    source: str,
+    choice: Choice,
+    usual: Columns | None = None,
+    *,
+    like: Columns | None = None,
+    advice: str = "Choose with --text {}",
+) -> Columns:
+    """The user's columns, else the format's usual ones, else those that names or cells suggest.
+
+    A table with the same names as the one that gave `like` has the same roles.
+    """
+    present = list(dict.fromkeys(chain.from_iterable(sample)))
+    if like and like.seen == set(present):
+        return like
+    found = Names(present)
+    columns = usual or _by_name(found)
+    title, text, id = columns.title, columns.text, columns.id
+    if any(choice):
+        if choice.title:
+            title = (_located(choice.title, sample, present, source),)
+            text = _without(text, title)
+        if choice.text:
+            text = tuple(_located(name, sample, present, source) for name in choice.text)
+            title = title if choice.title else _without(title, text)
+        if choice.id:
+            id = (_located(choice.id, sample, present, source),)
+    if not text and not usual and not found.among(names.DOI):
+        others = _without(present, (*title, *id, *columns.url, *columns.keywords))
+        text = _by_content(sample, others, bool(title), source, advice)
+    if present and not (title or text or columns.keywords) and _has_values(sample, id):
+        raise ConspectusError(
+            "unknown_field",
+            f"{source} has no column of text among {listed(present)}. {advice.format('COLUMN')}.",
+        )
+    keywords = _without(columns.keywords, (*title, *text))
+    return Columns(title, text, id, columns.url, keywords, choice, frozenset(present))
+
+
+def listed(columns: Sequence[str]) -> str:
+    more = f" and {len(columns) - _LISTED} more" if len(columns) > _LISTED else ""
+    return ", ".join(name[:40] for name in columns[:_LISTED]) + more
+
+
+def _without(columns: Iterable[str], taken: Sequence[str]) -> tuple[str, ...]:
+    return tuple([name for name in columns if name not in taken])
+
+
+def _has_values(sample: Sequence[Record], ids: Sequence[str]) -> bool:
+    return any(text_of(record[name]) for record in sample for name in _without(record, ids))
+
+
+def _by_name(found: Names) -> Columns:
+    title = found.among(names.TITLE) or found.among(names.HEADING)[:1]
+    text = found.among(names.TEXT) or _without(found.among(names.REMARK), title)
+    if not found.among(names.TEXT):
+        text = () if found.among(names.DOI) and title else text[:1]  # a paper's notes are no text
+    id = found.among(names.ID)[:1]
+    return Columns(title, text, id, found.among(names.URL), found.among(names.KEYWORDS))
+
+
+def _located(name: str, sample: Sequence[Record], present: list[str], source: str) -> str:
+    if name in present or not sample or any(dig(record, name) is not None for record in sample):
+        return name
+    if alike := Names(present).like(name):
+        return alike
+    paths = dict.fromkeys(chain.from_iterable(map(_leaves, sample[:10])))
+    raise ConspectusError(
+        "unknown_field", f"{source} has no column {name}. Choose from {listed(list(paths))}."
+    )
+
+
+def _leaves(record: Record, prefix: str = "", depth: int = 3) -> Iterable[str]:
+    for name, value in record.items():
+        inner = value[0] if isinstance(value, list) and value else value
+        if isinstance(inner, dict) and inner and depth:
+            yield from _leaves(inner, f"{prefix}{name}.", depth - 1)
+        else:
+            yield prefix + name
+
+
+def _by_content(
+    sample: Sequence[Record], others: Sequence[str], titled: bool, source: str, advice: str
+) -> tuple[str, ...]:
+    """The one column of prose. Beside a title there need be none."""
+    sample = sample[:: len(sample) // 100 + 1]
+    paths = dict.fromkeys(
+        path for row in sample for path in _leaves({key: row[key] for key in others if key in row})
+    )
+    words = {
+        path: _mean_words([dig(record, path) for record in sample])
+        for path in paths
+        if not names.is_label(path) and not names.is_detail(path)
+    }
+    ranked = sorted((path for path in words if words[path]), key=lambda path: -words[path])
+    if titled:
+        ranked = [path for path in ranked if words[path] >= _PROSE_WORDS]
+    rivals = [path for path in ranked if words[path] * _CLEAR_LEAD > words[ranked[0]]]
+    rivals = [path for path in rivals if words[path] >= _PROSE_WORDS] or rivals
+    rivals = [path for path in rivals if words[path] > 1] or rivals
+    if len(rivals) > 1:
+        example = f'"{rivals[0]}"' if " " in rivals[0] else rivals[0]
+        raise ConspectusError(
+            "bad_input",
+            f"{source} has several text columns ({listed(rivals)}). {advice.format(example)}.",
+        )
+    return tuple(rivals)
+
+
+def _mean_words(cells: list[Any]) -> float:
+    texts = [text[:2000] for cell in cells if (text := text_of(cell).strip())]
+    count = sum(
+        max(1, len(word) // 2) if word[0] >= _UNSPACED else 1
+        for text in texts
+        for word in text.split()
+        if word[0].isalpha() and "://" not in word
+    )
+    return count / len(texts) if texts else 0

@@ -1,0 +1,156 @@
+"""CSV and its relatives."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from conspectus.errors import warn
+from conspectus.readers import names
+from conspectus.readers.columns import Choice
+from conspectus.readers.grids import HEAD_ROWS, records_in
+from conspectus.readers.streams import HEAD, LONGEST_RECORD, Source, Table, lines_of, too_long
+
+_DELIMITERS = ",\t;|"
+_NO_DELIMITER = "\x1f"  # in a lone column, commas are punctuation
+_REGULAR = 0.8  # of a table's rows have the same width
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_WEB_OF_SCIENCE = re.compile(r"PT\t.*\bTI\t")
+
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))  # csv has no other way to set it
+
+
+class Fit(NamedTuple):
+    """How well a delimiter explains the first rows. Greater is better."""
+
+    known: int  # the most well-known names in a row
+    regularity: float
+    width: int
+    delimiter: str
+
+
+def parse(source: Source, choice: Choice) -> Table:
+    wanted = [name for name in (choice.title, *choice.text, choice.id) if name]
+    return Table(records_in(_rows(source), source.name, wanted))
+
+
+def is_table(head: str) -> bool:
+    """Whether a file that may be plain text is a table."""
+    fit = _best_fit(head)
+    if fit.delimiter == "\t" and fit.regularity >= _REGULAR:
+        return True
+    return bool(fit.known and fit.regularity > 0.5 and _known(_first_rows(head, fit.delimiter)[:5]))
+
+
+def _first_rows(head: str, delimiter: str) -> list[list[str]]:
+    rows = csv.reader(head.splitlines(keepends=True), delimiter=delimiter, skipinitialspace=True)
+    return list(islice(filter(any, rows), HEAD_ROWS))
+
+
+def _known(rows: list[list[str]]) -> int:
+    """The most well-known names in a row that could be a header."""
+    headers = (row for row in rows if len(row) > 1 and max(map(len, row)) < 200)
+    return max((sum(map(names.is_known, row)) for row in headers), default=0)
+
+
+def _fit(head: str, delimiter: str) -> Fit:
+    rows = _first_rows(head, delimiter) if delimiter in head else []
+    start = next((at for at, row in enumerate(rows) if len(row) > 1), len(rows))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return Fit(0, 0, 1, delimiter)
+    width, count = widths.most_common(1)[0]
+    total = len(rows) - (start if count > start else 0)  # titles above a table do not count
+    return Fit(_known(rows[: start + 10]), count / total, width, delimiter)
+
+
+def _best_fit(head: str) -> Fit:
+    return max((_fit(head, delimiter) for delimiter in _DELIMITERS), key=lambda fit: fit[:3])
+
+
+def _dialect(head: str) -> tuple[dict[str, Any], int]:
+    """The reader's options, and the usual width."""
+    fit = _fit(head, hint[1]) if (hint := _EXCEL_HINT.match(head)) else _best_fit(head)
+    first = next(iter(_first_rows(head, fit.delimiter)), [""])
+    lone = len(first) == 1 and (names.is_known(first[0]) or fit.regularity < _REGULAR)
+    if not fit.known and (lone or fit.regularity <= 0.5):
+        return {"delimiter": _NO_DELIMITER}, 1
+    if _WEB_OF_SCIENCE.match(head):
+        return {"delimiter": "\t", "quoting": csv.QUOTE_NONE}, fit.width
+    header = max(head.split("\n", 10)[:10], key=lambda line: _known([line.split(fit.delimiter)]))
+    return {
+        "delimiter": fit.delimiter,
+        "skipinitialspace": f"{fit.delimiter} " in header,
+    }, fit.width
+
+
+def _rows(source: Source) -> Iterator[list[str]]:
+    encoding = source.encoding()
+    with source.text(encoding) as stream:
+        head = stream.read(HEAD)
+    options, width = _dialect(head)
+    with source.text(encoding) as stream:
+        lines = _Lines(lines_of(stream, source))
+        if _EXCEL_HINT.match(head):
+            next(iter(lines))
+        mended: list[int] = []
+        while True:
+            try:
+                lines.taken.clear()
+                for row in csv.reader(lines, strict=True, **options):
+                    lines.taken.clear()
+                    yield row
+                break
+            except csv.Error as error:
+                if "field limit" in str(error):
+                    raise too_long(source) from error
+                line = lines.back_to_first()
+                if not (row := _mended(line, options, width)):
+                    raise source.malformed(
+                        f"has an unmatched quotation mark in the row at line {lines.number:,}",
+                        'Close it, and write " as "" inside quoted cells',
+                    ) from error
+                mended.append(lines.number)
+                yield row
+    if mended:
+        warn(
+            f"{source.name} has stray quotation marks in {len(mended):,} of its rows (first: line "
+            f"{mended[0]:,}). They are read as text."
+        )
+
+
+def _mended(line: str, options: dict[str, Any], width: int) -> list[str] | None:
+    """The line's cells, if taking its quotation marks another way fits the table."""
+    escaped = {"escapechar": "\\", "doublequote": False, "strict": True}
+    for way in [escaped] * ('\\"' in line) + [{"quoting": csv.QUOTE_NONE}]:
+        try:
+            row = next(csv.reader([line], **(options | way)))
+        except csv.Error:
+            continue
+        if len(row) == width:
+            return row
+    return None
+
+
+class _Lines:
+    """Lines that can be read again, from the start of the current row."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._again: deque[str] = deque()
+        self.taken: list[str] = []
+        self.number = 0
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._again.popleft() if self._again else next(self._lines, ""):
+            self.number += 1
+            self.taken.append(line)
+            yield line
+
+    def back_to_first(self) -> str:
+        first, *rest = self.taken
+        self._again.extendleft(reversed(rest))
+        self.number -= len(rest)
+        return first
