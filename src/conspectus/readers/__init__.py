@@ -2,5 +2,15 @@
 
 from conspectus.readers.files import query_of, read, read_bytes, read_uploads
 from conspectus.readers.objects import as_documents
+from conspectus.readers.scanning import Partition, Scan, scan
 
-__all__ = ["as_documents", "query_of", "read", "read_bytes", "read_uploads"]
+__all__ = [
+    "Partition",
+    "Scan",
+    "as_documents",
+    "query_of",
+    "read",
+    "read_bytes",
+    "read_uploads",
+    "scan",
+]

@@ -12,6 +12,7 @@ from conspectus.readers.values import Record, dig, text_of
 SAMPLE = 1000  # the first records, from which columns are chosen
 _PROSE_WORDS = 4  # a column with fewer words to a cell holds names or codes
 _CLEAR_LEAD = 3  # a column with this many times the words of the next is the text
+_REPEATS = 4  # a column whose values recur this often holds categories
 _UNSPACED = "\u2e80"  # from here on, scripts have about two characters to a word
 _LISTED = 20  # column names in a message
 
@@ -177,4 +178,6 @@ def _mean_words(cells: list[Any]) -> float:
         for word in text.split()
         if word[0].isalpha() and "://" not in word
     )
+    if len(set(texts)) * _REPEATS < len(texts):  # a few stock phrases, such as product names
+        return min(1, count)
     return count / len(texts) if texts else 0

@@ -112,23 +112,24 @@ def _rows(source: Source) -> Iterator[list[str]]:
                         f"has an unmatched quotation mark in the row at line {lines.number:,}",
                         'Close it, and write " as "" inside quoted cells',
                     ) from error
-                mended.append(lines.number)
+                if line.count('"') % 2:
+                    mended.append(lines.number)
                 yield row
     if mended:
         warn(
-            f"{source.name} has stray quotation marks in {len(mended):,} of its rows (first: line "
+            f"{source.name} has unmatched quotation marks in {len(mended):,} of its rows (first: line "
             f"{mended[0]:,}). They are read as text."
         )
 
 
 def _mended(line: str, options: dict[str, Any], width: int) -> list[str] | None:
-    """The line's cells, if taking its quotation marks another way fits the table."""
-    escaped = {"escapechar": "\\", "doublequote": False, "strict": True}
-    for way in [escaped] * ('\\"' in line) + [{"quoting": csv.QUOTE_NONE}]:
-        try:
-            row = next(csv.reader([line], **(options | way)))
-        except csv.Error:
-            continue
+    """The line's cells, if taking its inner quotation marks as text fits the table."""
+    line, delimiter = line.rstrip("\n"), options["delimiter"]
+    mark = re.escape(delimiter)
+    for closed_by in (f'{mark}"', mark):  # IEEE Xplore quotes every cell, and escapes nothing
+        pattern = rf'{mark}(?:"(.{{0,32767}}?)(?<!\\)"(?={closed_by}|$)|([^{mark}]*))'
+        found = islice(re.finditer(pattern, delimiter + line), width + 1)
+        row = [re.sub(r'["\\]"', '"', cell[1]) if cell[1] else cell[2] or "" for cell in found]
         if len(row) == width:
             return row
     return None

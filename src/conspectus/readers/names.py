@@ -48,7 +48,7 @@ DOI = _ranks("doi")
 _LABEL = re.compile(r"label|categor|^class|class$|^(?:topic|target|section|cluster|group)s?$")
 _DETAIL = re.compile(
     r"author|affiliat|referen|address|funding|sponsor|publi|journal|conference|editor|source|"
-    r"licen[cs]e|copyright|citation|keyword|^tags$|url$|date$|^(?:created|updated)"
+    r"licen[cs]e|copyright|citation|keyword|highlight|^tags$|url$|date$|^(?:created|updated)"
 )
 
 
@@ -64,6 +64,12 @@ def is_known(name: str) -> bool:
     """Whether it names a title, a text or an id, as a header's cell would."""
     name = simple(name)
     return any(name in ranks for ranks in (TITLE, HEADING, TEXT, REMARK, ID, URL, DOI))
+
+
+def is_wording(name: str) -> bool:
+    """Whether it names a title or a text."""
+    name = simple(name)
+    return name in TITLE or name in HEADING or name in TEXT
 
 
 class Names:

@@ -10,6 +10,8 @@ from conspectus.documents import Document
 from conspectus.errors import ConspectusError
 from conspectus.readers.building import build, duplicate, repeated, set_ids
 from conspectus.readers.columns import Choice, choose
+from conspectus.readers.grids import distinct
+from conspectus.readers.scanning import Scan
 from conspectus.readers.values import Record, first_of, jsonable, text_of
 
 _PLAIN = {str, int, bool, type(None)}
@@ -33,6 +35,8 @@ def as_documents(documents: Any) -> list[Document]:
 def _items(documents: Any) -> list[Any]:
     if type(documents) is list:
         return documents
+    if isinstance(documents, Scan):
+        return documents.read()
     if isinstance(documents, str | bytes | bytearray | os.PathLike):
         advice = "Give a list of texts, or conspectus.read(path) for a file"
     elif isinstance(documents, Mapping | Document):
@@ -55,8 +59,6 @@ def _items(documents: Any) -> list[Any]:
 
 
 def _pandas_rows(frame: Any) -> list[Record]:
-    from conspectus.readers.grids import distinct
-
     if all(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()  # a named index is a column, often the id
     header = distinct([str(name) for name in frame.columns])

@@ -80,6 +80,16 @@ class Source(NamedTuple):
                 stream = io.BufferedReader(_Expansion(packed, stream, self.name), MB // 4)
             yield stream
 
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The bytes, decompressed, for a format that is not read in order."""
+        with self.raw() as stream:
+            yield io.BytesIO(self.whole()) if compression_of(stream) else stream
+
+    def size(self) -> int:
+        with self.raw() as stream:
+            return stream.seek(0, io.SEEK_END)
+
     def encoding(self) -> str:
         """Judged from the first block that says anything about it."""
         with self.open() as stream:
