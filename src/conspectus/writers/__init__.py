@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from conspectus.errors import ConspectusError
+from conspectus.errors import ConspectusError, warn
 from conspectus.writers.targets import Inputs, check_destination, replacing
 
 if TYPE_CHECKING:
@@ -21,18 +21,21 @@ class Format:
     media_type: str
     writer: str  # "module.function", which takes a result, a binary stream and a field or None
     binary: bool = False
+    counts: bool = False  # it has a place for counts by a field
 
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 FORMATS = {
-    "tree": Format((".txt",), "text/plain", "tree.write_tree"),
-    "json": Format((".json",), "application/json", "json.write_json"),
-    "html": Format((".html", ".htm"), "text/html", "report.write_report"),
+    "tree": Format((".txt",), "text/plain", "tree.write_tree", counts=True),
+    "json": Format((".json",), "application/json", "json.write_json", counts=True),
+    "html": Format((".html", ".htm"), "text/html", "report.write_report", counts=True),
     "csv": Format((".csv",), "text/csv", "delimited.write_csv"),
     "tsv": Format((".tsv",), "text/tab-separated-values", "delimited.write_tsv"),
-    "xlsx": Format((".xlsx",), _WORKBOOK, "workbook.write_workbook", binary=True),
-    "markdown": Format((".md", ".markdown"), "text/markdown", "markdown.write_markdown"),
+    "xlsx": Format((".xlsx",), _WORKBOOK, "workbook.write_workbook", binary=True, counts=True),
+    "markdown": Format(
+        (".md", ".markdown"), "text/markdown", "markdown.write_markdown", counts=True
+    ),
     "skos": Format((".ttl",), "text/turtle", "rdf.write_skos"),
     "owl": Format((".owl",), "application/rdf+xml", "rdf.write_owl"),
     "dot": Format((".dot", ".gv"), "text/vnd.graphviz", "dot.write_dot"),
@@ -54,7 +57,11 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 def write(result: Result, stream: BinaryIO, format: str, by: str | None = None) -> None:
     """Write the result to a binary stream, with its concepts counted `by` a field if given."""
-    module, function = _named(format).writer.split(".")
+    kind = _named(format)
+    if by is not None and not kind.counts:
+        others = ", ".join(name for name, other in FORMATS.items() if other.counts)
+        warn(f"The {format} format has no place for counts by {by}. These have: {others}.")
+    module, function = kind.writer.split(".")
     getattr(import_module(f"{__name__}.{module}"), function)(result, stream, by)
 
 

@@ -30,6 +30,8 @@ _DATE = re.compile(
     rf"|(?:[a-z]{{3,9}},? )?(?:{_DAY_OR_MONTH}{_APART}){{1,2}}{_YEAR}){_TIME}",
     re.IGNORECASE,
 )
+_SHORT_DATE = re.compile(rf"{_DAY_OR_MONTH}/{_DAY_OR_MONTH}/(\d\d){_TIME}", re.IGNORECASE)
+_ITEM = re.compile(r"(?:&#?\w+;|[^;])+")
 _MOSTLY = 0.9  # of the values are dates, for a field to be counted by year
 
 
@@ -125,7 +127,7 @@ def _texts(value: Any, path: list[str]) -> Iterator[str]:
     elif isinstance(value, datetime.date):
         yield str(value.year)
     elif isinstance(value, str):  # exports hold their lists as "one; two"
-        yield from map(str.strip, re.split(r"(?<!&amp);", value))
+        yield from map(str.strip, _ITEM.findall(value))
     else:
         yield as_text(value)
 
@@ -136,7 +138,7 @@ def _columns(
     """The table's headings, and for each set of values the columns that it counts in."""
     written: Counter[str] = Counter()
     for texts, size in zip(kinds, sizes, strict=True):
-        for text in filter(None, texts):
+        for text in filter(None, set(texts)):
             written[text] += size
     heading_of = _headings(written)
     counts: Counter[str] = Counter()
@@ -160,14 +162,18 @@ def _columns(
 
 def _headings(written: Counter[str]) -> dict[str, str]:
     """For each value its year, if the field holds dates, or else its commonest spelling."""
-    years = {
-        text: date[1] or date[2]
-        for text in written
-        if (date := _DATE.fullmatch(text)) and not ("." in text and _NUMBER.fullmatch(text))
-    }
+    years = {text: year for text in written if (year := _year(text))}
     if sum(map(written.__getitem__, years)) < _MOSTLY * written.total():
         years = {}
     usual: dict[str, str] = {}
     for text in sorted(written, key=lambda text: (-written[text], text)):
         usual.setdefault(text.casefold(), text)
     return {text: years.get(text) or usual[text.casefold()] for text in written}
+
+
+def _year(text: str) -> str | None:
+    if date := _DATE.fullmatch(text):
+        return None if "." in text and _NUMBER.fullmatch(text) else date[1] or date[2]
+    if date := _SHORT_DATE.fullmatch(text):  # as Jira and Excel write them; the century is POSIX's
+        return ("19" if date[1] >= "69" else "20") + date[1]
+    return None

@@ -1,9 +1,11 @@
 """Where output may go, and replacing a file all at once."""
 
+import glob
 import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -43,10 +45,11 @@ def check_destination(path: Path, inputs: Inputs) -> None:
 
 
 def _is_read_from(path: Path, source: Path) -> bool:
-    """Whether the path is the source, or a file within it, by any link."""
+    """Whether, by any link, the path is the source, is within it or matches its pattern."""
     inside = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
-    for file in inside if source.is_dir() else [source]:
-        with suppress(OSError, ValueError):  # a URL, a pattern or a broken link
+    matching = map(Path, glob.iglob(str(source), recursive=True))  # noqa: PTH207
+    for file in inside if source.is_dir() else chain([source], matching):
+        with suppress(OSError, ValueError):  # a URL or a broken link
             if path.samefile(file):
                 return True
     return False

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from conspectus.text.cleaning import plain
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 # Control characters, overrides of the writing direction, and what UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_WEB = re.compile(r"https?://\w", re.IGNORECASE)
 _START = 1000  # characters of a text: enough for a line, even through markup
 
 
@@ -27,6 +29,13 @@ def one_line(text: str) -> str:
 def caption(document: Document) -> str:
     """The title, or else the start of the text, as one plain line."""
     return one_line(plain(document.title[:_START])) or one_line(plain(document.text[:_START]))
+
+
+def web_address(url: str | None) -> str | None:
+    """The URL with awkward characters escaped, or None unless it is one for the web."""
+    if not url or not _WEB.match(url := url.strip()):
+        return None
+    return quote(url, safe="%/:?#@!$&'*+,;=~", errors="replace")
 
 
 def width_of(text: str) -> int:
