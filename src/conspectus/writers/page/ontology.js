@@ -1,0 +1,112 @@
+// The ontology as a diagram: broader on the left, each node with its definition and concepts.
+import { useSize } from "./hooks.js";
+import { moveFocus } from "./keys.js";
+import { membersOf } from "./model.js";
+import { hierarchy, html, linkHorizontal, useEffect, useMemo } from "./vendor/libraries.js";
+import { Chip, Empty } from "./widgets.js";
+import { counted, number } from "./words.js";
+
+const CARD = { narrowest: 168, widest: 260, head: 32, definition: 50, chip: 25, foot: 6 };
+const GAP = { across: 34, down: 10, trees: 18 };
+const MOST_CHIPS = 4; // the panel lists them all
+const curve = linkHorizontal();
+
+function heightOf(node) {
+  const chips = Math.min(node.concepts.length, MOST_CHIPS);
+  return CARD.head + (node.definition ? CARD.definition : 0) + chips * CARD.chip + CARD.foot;
+}
+
+/** Each node sits under its first parent, level with its first child. */
+function place(nodes, available) {
+  const weight = (node) => membersOf(node).length;
+  const tops = [...nodes.values()].filter((node) => !node.parents.length);
+  const root = hierarchy(null, (node) =>
+    (node ? node.children.filter((child) => child.parents[0] === node) : tops).toSorted(
+      (a, b) => weight(b) - weight(a),
+    ),
+  );
+  const fitted = Math.floor((available + GAP.across) / root.height - GAP.across);
+  const cardWidth = Math.max(CARD.narrowest, Math.min(CARD.widest, fitted));
+  const cards = new Map();
+  function stack({ data: node, depth, children = [] }, top) {
+    const height = heightOf(node);
+    cards.set(node, { node, x: (depth - 1) * (cardWidth + GAP.across), y: top, height });
+    const bottom = children.reduce((y, child) => stack(child, y), top);
+    return Math.max(bottom, top + height + GAP.down);
+  }
+  const height = root.children.reduce((y, top) => stack(top, y) + GAP.trees, 0);
+  return { cards, cardWidth, height, width: root.height * (cardWidth + GAP.across) - GAP.across };
+}
+
+export function OntologyView(props) {
+  if (props.model.nodes.size) return html`<${Diagram} ...${props} />`;
+  return html`
+    <${Empty} title="No ontology for these concepts">
+      <p>
+        None of the labels has a sense in WordNet or a thesaurus that its documents support. A
+        thesaurus of the subject (<code>--thesaurus</code>) can place them.
+      </p>
+    <//>`;
+}
+
+function Diagram({ model, selection, select, selectNode }) {
+  const [frame, { width: available }] = useSize();
+  const { cards, cardWidth, width, height } = useMemo(
+    () => place(model.nodes, available),
+    [model, available],
+  );
+  const chosen = selection.node ?? model.nodes.get(selection.concept?.node);
+  const above = new Set(chosen ? [chosen] : []);
+  for (const node of above) node.parents.forEach((parent) => above.add(parent));
+  const stop = chosen ?? cards.keys().next().value;
+  useEffect(() => {
+    frame.current.querySelector(".chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [chosen]);
+
+  const relations = new Set([...cards.keys()].flatMap((n) => (n.parents.length ? n.relation : [])));
+  const placed = [...cards.keys()].reduce((sum, node) => sum + node.concepts.length, 0);
+  const link = (parent, { node, x, y }) => {
+    const from = cards.get(parent);
+    const ends = { source: [from.x + cardWidth, from.y + 17], target: [x, y + 17] };
+    return html`<path class="${node.relation} ${above.has(node) ? "lit" : ""}" d=${curve(ends)} />`;
+  };
+  return html`
+    <div class="view">
+      <div class="view-bar">
+        <span class="legend">
+          ${relations.has("is-a") && html`<span><i /> is a kind or an instance of</span>`}
+          ${relations.has("broader") && html`<span><i class="broader" /> is narrower than</span>`}
+        </span>
+        <span class="hint">
+          ${number(placed)} of ${counted(model.topCount + model.subtopicCount, "concept")} placed
+        </span>
+      </div>
+      <div class="diagram-frame" ref=${frame} onKeyDown=${moveFocus}>
+        <div class="diagram" role="group" aria-label="Ontology"
+          style=${{ width: `${width}px`, height: `${height}px` }}>
+          <svg width=${width} height=${height} aria-hidden="true">
+            ${[...cards.values()].map((card) => card.node.parents.map((p) => link(p, card)))}
+          </svg>
+          ${[...cards.values()].map(({ node, x, y, height }) => html`
+            <div key=${node.id} class="node ${node === chosen ? "chosen" : ""}"
+              style=${{ left: `${x}px`, top: `${y}px`, width: `${cardWidth}px`, height: `${height}px` }}>
+              <button data-stop tabindex=${node === stop ? 0 : -1} title=${node.definition}
+                aria-pressed=${node === selection.node} onClick=${() => selectNode(node)}>
+                <span class="label">${node.label}</span>
+                <span class="count">${number(membersOf(node).length)}</span>
+                ${node.definition && html`<span class="definition clamped">${node.definition}</span>`}
+              </button>
+              <${Chips} node=${node} onSelect=${select} />
+            </div>`)}
+        </div>
+      </div>
+    </div>`;
+}
+
+function Chips({ node: { concepts }, onSelect }) {
+  const shown = concepts.length > MOST_CHIPS ? concepts.slice(0, MOST_CHIPS - 1) : concepts;
+  return html`
+    ${shown.map((concept) => html`
+      <${Chip} concept=${concept} onSelect=${onSelect} data-stop tabindex="-1" />`)}
+    ${shown !== concepts && html`<span class="hint">and ${concepts.length - shown.length} more</span>`}`;
+}

@@ -1,0 +1,78 @@
+// The treemap's geometry: two levels of concepts, with areas in proportion to their sizes.
+import { LINE_HEIGHT, fitLabel, textWidth } from "./labels.js";
+import { without } from "./model.js";
+import { hierarchy, treemap, treemapSquarify } from "./vendor/libraries.js";
+import { number } from "./words.js";
+
+const GAP = 6;
+const INNER_GAP = 3;
+const INSET = 5; // from a group's edge to its subtopics
+const LEGIBLE_AREA = 3800; // square pixels that hold a two-word label
+const SMALLEST_GROUP = { width: 130, height: 110 };
+const ASPECT = 1.5; // labels are wide, so tiles should be
+
+/** The height at which the smaller concepts still have room for their labels. */
+export const legibleHeight = (focus, width) => (focus.children.length * LEGIBLE_AREA * 2.4) / width;
+
+/** Tiles, each `{ kind, concept, x, y, width, height, label }`, a group before its subtopics. */
+export function layOut(focus, count, width, height) {
+  const items = focus.children.map((concept) => ({ kind: "leaf", concept, size: concept.size }));
+  return divide(items, { x: 0, y: 0, width, height }, GAP).flatMap((tile) => {
+    const roomy = tile.width >= SMALLEST_GROUP.width && tile.height >= SMALLEST_GROUP.height;
+    return (roomy && tile.concept.children.length && group(tile, count)) || [labelled(tile, 26)];
+  });
+}
+
+function group(tile, count) {
+  const { concept, x, y, width, height } = tile;
+  const largest = Math.min(19, 11 + Math.sqrt(width * height) / 50);
+  const room = width - 30 - textWidth(number(concept.size), 12);
+  const line = fitLabel(concept.label, room, largest * LINE_HEIGHT, largest);
+  const label = line?.whole && line.size >= 14 ? line : fitLabel(concept.label, room, 36, 15);
+  const head = Math.ceil(label.size * label.lines * LINE_HEIGHT) + 17;
+  const box = { x: x + INSET, y: y + head, width: width - 2 * INSET, height: height - head - INSET };
+
+  concept.unplaced ??= without(concept.members, concept.children, count).length;
+  const total = concept.children.reduce((sum, child) => sum + child.size, concept.unplaced);
+  const isLegible = (child) => (child.size / total) * box.width * box.height >= LEGIBLE_AREA;
+  const slight = concept.children.filter((child) => !isLegible(child));
+  if (concept.children.length - slight.length < 2) return null;
+
+  const items = concept.children
+    .filter((child) => slight.length === 1 || isLegible(child))
+    .map((child) => ({ kind: "sub", concept: child, size: child.size }));
+  if (slight.length > 1) {
+    const size = slight.reduce((sum, child) => sum + child.size, 0);
+    items.push({ kind: "more", concept, size, text: `${slight.length} more` });
+  }
+  if (concept.unplaced) items.push({ kind: "blank", size: concept.unplaced });
+  const inner = divide(items, box, INNER_GAP).filter(({ kind }) => kind !== "blank");
+  const subtopics = inner.map((part) => labelled(part, Math.min(15, label.size - 2)));
+  return [{ ...tile, kind: "group", head, label }, ...subtopics];
+}
+
+function labelled(tile, ceiling) {
+  const { width, height } = tile;
+  const padding = Math.min(width, height * 1.5) < 96 ? 5 : tile.kind === "leaf" ? 12 : 8;
+  const largest = Math.max(12, Math.min(ceiling, 9 + Math.sqrt(width * height) / 20));
+  const [across, down] = [width - 2 * padding, height - 2 * padding];
+  const text = tile.text ?? tile.concept.label;
+  const withCount = fitLabel(text, across, down - 17, largest);
+  const label = withCount?.whole ? withCount : fitLabel(text, across, down + 3, largest);
+  const spare = label ? down - label.size * label.lines * LINE_HEIGHT - 17 : -1;
+  const termLines = across > 84 ? Math.min(4, Math.floor((spare - 8) / 17)) : 0;
+  return { ...tile, label, padding, showsCount: spare >= 0 && label.whole, termLines };
+}
+
+function divide(items, { x, y, width, height }, gap) {
+  const root = hierarchy({ children: items }).sum((item) => item.size ?? 0);
+  // Dividing a narrower box and stretching it back makes the tiles wider than they are tall.
+  const layout = treemap().tile(treemapSquarify.ratio(1));
+  layout.size([(width + gap) / ASPECT, height + gap])(root);
+  return (root.children ?? []).map(({ data, x0, x1, y0, y1 }) => {
+    const [left, right] = [Math.round(x0 * ASPECT), Math.round(x1 * ASPECT)];
+    const [top, bottom] = [Math.round(y0), Math.round(y1)];
+    const size = { width: Math.max(2, right - left - gap), height: Math.max(2, bottom - top - gap) };
+    return { ...data, x: x + left, y: y + top, ...size };
+  });
+}
