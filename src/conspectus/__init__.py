@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from conspectus.documents import Document
     from conspectus.errors import ConspectusError, ConspectusWarning
     from conspectus.evaluation import evaluate
+    from conspectus.explaining import Reason
     from conspectus.knowledge.disambiguation import senses
     from conspectus.knowledge.loading import lookup, read_thesaurus
     from conspectus.knowledge.thesaurus import Sense, Thesaurus
@@ -29,6 +30,7 @@ __all__ = [
     "Hit",
     "Node",
     "Overview",
+    "Reason",
     "Sense",
     "Thesaurus",
     "cluster",
@@ -49,6 +51,7 @@ _HOMES = {
     "documents": ["Document"],
     "errors": ["ConspectusError", "ConspectusWarning"],
     "evaluation": ["evaluate"],
+    "explaining": ["Reason"],
     "knowledge.disambiguation": ["senses"],
     "knowledge.loading": ["lookup", "read_thesaurus"],
     "knowledge.thesaurus": ["Sense", "Thesaurus"],

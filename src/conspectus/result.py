@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, offsets, owners
+from conspectus.arrays import Floats, Ints, offsets, owners, ranges
 from conspectus.documents import Document
 
 FORMAT = 1  # of `to_dict`
@@ -68,6 +68,12 @@ class Memberships:
             np.concatenate([none, *(part.concepts for part in parts)]),
             np.concatenate([np.zeros(0, np.float32), *(part.scores for part in parts)]),
         )
+
+    def take(self, documents: Ints) -> Memberships:
+        """Those of the documents at these positions."""
+        lengths = self.starts[documents + 1] - self.starts[documents]
+        entries = ranges(self.starts[documents], lengths)
+        return Memberships(offsets(lengths), self.concepts[entries], self.scores[entries])
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -66,3 +66,9 @@ def excerpt(text: str) -> str:
     head = LONGEST_TEXT // 2
     starts = range(head, len(text), (len(text) - head) // _WINDOWS)
     return " . ".join([text[:head], *(text[at : at + head // _WINDOWS] for at in starts)])
+
+
+def prose(title: str, text: str) -> str:
+    """A document as one clean text, for a sentence model."""
+    parts = plain(title[:LONGEST_TEXT]), without_notices(plain(text[:LONGEST_TEXT]))
+    return ". ".join(filter(None, parts))

@@ -4,14 +4,14 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, repeat
-from zlib import crc32
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
-from conspectus.arrays import Ints, offsets, owners, ranges
+from conspectus.arrays import Bools, Ints, offsets, owners, ranges
 from conspectus.documents import Document
 from conspectus.text.cleaning import excerpt, plain, without_notices
 from conspectus.text.languages import LANGUAGES, stop_word_languages
@@ -69,10 +69,17 @@ class Corpus:
         """Terms: a number that is the same in every corpus."""
         return term_codes(self.terms)
 
+    def without(self, dropped: Bools) -> Corpus:
+        """The corpus with breaks in place of those tokens."""
+        return replace(self, tokens=self.tokens * ~dropped, roles=self.roles * ~dropped)
+
+    def written(self, start: int, length: int) -> list[str]:
+        """The words from that token on."""
+        return [self.words[word] for word in self.tokens[start : start + length].tolist()]
+
 
 def term_codes(terms: Sequence[str]) -> Ints:
-    codes = np.fromiter(map(crc32, map(str.encode, terms)), np.uint64, len(terms))
-    return (codes + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)  # spread over all 64 bits
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, terms)), np.uint64, len(terms))
 
 
 def analyse(documents: Iterable[Document], language: str, *, whole: bool = False) -> Corpus:

@@ -66,7 +66,7 @@ def split_words(text: str, language: str = "en") -> list[str]:
 def _segment(language: str, run: re.Match[str]) -> str:
     if not run[1]:  # in Japanese, a change of script is a word boundary
         return f" {run[0]} "
-    if language == "ja":  # and compounds are made of pairs, with an odd character last
+    if language != "zh":  # and compounds are made of pairs, with an odd character last
         return f" {' '.join(re.findall('..?', run[0]))} "
     import rjieba
 

@@ -1,0 +1,102 @@
+"""How well each phrase would do as a label, whatever it labels, and how to spell it."""
+
+from collections import Counter
+
+import numpy as np
+
+from conspectus.arrays import Floats, Ints, ranges
+from conspectus.concepts.study import Study
+from conspectus.text.corpus import BREAK, CONTENT, KEYWORDS, STOP, TEXT, TITLE, WEAK
+from conspectus.text.phrases import LONGEST_PHRASE, Phrases
+from conspectus.text.words import JOINERS, join_words
+
+_BY_LENGTH = np.array([0, 0.62, 1, 1, 0.75, 0.5])  # by the number of words
+_LINKING = frozenset({"of", "and", "for", "the", "in", "on", "to", "de", "la", "up"})
+_KNOWN = 2.0  # for a term of the user's thesaurus
+_ENOUGH = 60  # occurrences, to tell how a phrase is used and spelt
+
+
+def merits(study: Study) -> Floats:
+    """Phrases: about 1 for a complete, topical noun phrase, and 0 for what is no label."""
+    phrases, corpus = study.phrases, study.corpus
+    if not len(phrases):
+        return np.zeros(0)
+    sizes = np.minimum(np.diff(phrases.starts), _ENOUGH)
+    occurrences = _spread(phrases, np.arange(len(phrases)), sizes)
+    owner = np.repeat(np.arange(len(phrases)), sizes)
+    uses = _fitness_of_uses(study, occurrences, occurrences + phrases.lengths[owner] - 1)
+    merit = np.bincount(owner, uses) / sizes
+
+    steps = np.arange(LONGEST_PHRASE)
+    places = np.minimum(phrases.examples[:, None] + steps, len(corpus.tokens) - 1)
+    roles = corpus.roles[places] * (steps < phrases.lengths[:, None])
+    terms = phrases.terms
+    merit *= (study.topical[terms] & (roles == CONTENT)).any(axis=1)
+    merit *= _BY_LENGTH[phrases.lengths]
+    merit *= 0.55 ** study.vocabulary.generic[terms].sum(axis=1)
+    merit *= np.where(roles[:, 0] == WEAK, 0.5, 1)
+    merit *= np.where((terms[:, 1:] == terms[:, :1]).any(axis=1), 0.2, 1)
+    inner = np.nonzero(roles == STOP)
+    linking = np.array(
+        [corpus.forms[word] in _LINKING for word in corpus.tokens[places[inner]].tolist()], bool
+    )
+    np.multiply.at(merit, inner[0], np.where(linking, 0.7, 0.1 if corpus.language == "en" else 0.5))
+    merit *= np.clip(3 - 2.85 * phrases.contained, 0, 1)  # "large language" is no phrase by itself
+    known = list(study.senses)
+    merit[known] = np.maximum(merit[known], 0.5) * _KNOWN
+    return merit
+
+
+def _fitness_of_uses(study: Study, firsts: Ints, lasts: Ints) -> Floats:
+    """For each occurrence, how much it looks like a whole noun phrase."""
+    corpus, lexicon = study.corpus, study.lexicon
+    joined = np.array([word[:1] in JOINERS and len(word) > 1 for word in corpus.words])
+    first, last, following = corpus.tokens[firsts], corpus.tokens[lasts], corpus.tokens[lasts + 1]
+    nouns, modifiers = lexicon.nouns, np.minimum(1, lexicon.nouns + lexicon.adjectives)
+    fitness = 0.05 + 0.95 * np.minimum(1, 1.6 * nouns[last])
+    fitness *= np.where(firsts == lasts, 1, 0.35 + 0.65 * np.minimum(1, 2 * modifiers[first]))
+    fitness *= np.where(joined[first] | joined[following], 0.1, 1)  # half of "state-of-the-art"
+    goes_on = (corpus.roles[lasts + 1] == CONTENT) * nouns[following]
+    fitness *= 1 - 0.45 * goes_on
+    if corpus.language in ("zh", "ja"):
+        lone = np.array([len(word) == 1 for word in corpus.words])
+        fitness *= np.where(lone[first] | lone[last], 0.3, 1)
+    zones = corpus.token_zones[firsts]
+    return fitness * np.where((zones == TITLE) | (zones == KEYWORDS), 1.3, 1)
+
+
+def _spread(phrases: Phrases, chosen: Ints, sizes: Ints) -> Ints:
+    """So many occurrences of each chosen phrase."""
+    return phrases.positions[ranges(phrases.starts[chosen], sizes)]
+
+
+def spelling(study: Study, phrase: int) -> str:
+    """The phrase as the documents write it in running text, as a noun if they do."""
+    phrases, corpus = study.phrases, study.corpus
+    length = int(phrases.lengths[phrase])
+    positions = phrases.positions[phrases.starts[phrase] : phrases.starts[phrase + 1]][:_ENOUGH]
+    rows = corpus.tokens[positions[:, None] + np.arange(length)]
+    running = (corpus.token_zones[positions] == TEXT) & (corpus.roles[positions - 1] != BREAK)
+    votes = (0.05 + study.lexicon.nouns[rows[:, -1]]) * np.where(running, 1, 0.2)
+    tally: Counter[tuple[int, ...]] = Counter()
+    for row, vote in zip(map(tuple, rows.tolist()), votes.tolist(), strict=True):
+        tally[row] += vote
+    best = max(tally, key=lambda row: tally[row] * _appeal(corpus.words[row[-1]]))
+    return join_words([corpus.words[word] for word in best])
+
+
+def _appeal(head: str) -> float:
+    if head.endswith(("'s", "’s")):
+        return 0.05
+    if head.isupper() and len(head) > 5:
+        return 0.2
+    return 2.5 if head.endswith("s") else 1  # a group is named in the plural
+
+
+def usual_words(study: Study) -> Ints:
+    """Terms: its commonest spelling."""
+    corpus = study.corpus
+    order = np.argsort(np.bincount(corpus.tokens, minlength=len(corpus.words)), kind="stable")
+    ranks = np.zeros(len(corpus.terms), np.int64)
+    np.maximum.at(ranks, corpus.term_of[order], np.arange(len(order)))
+    return order[ranks]

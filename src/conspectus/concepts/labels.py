@@ -1,0 +1,189 @@
+"""Labels and terms for groups: the phrases that are common in each and rare outside it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from conspectus.arrays import Bools, Floats, Ints, best_first, locate, owners, padded, ranges
+from conspectus.concepts.candidates import merits, spelling, usual_words
+from conspectus.concepts.groups import Group
+from conspectus.concepts.study import Study
+from conspectus.matrices import tally, with_values
+from conspectus.result import Memberships
+from conspectus.text.cleaning import plain
+from conspectus.text.words import JOINERS, join_words, terms_in, words_in
+
+_CANDIDATES = 30
+_CONTEXT_TERMS = 40
+_SHOWN_TERMS = 8
+_COVERED = 0.6  # a phrase that fewer of the documents have may get a second beside it
+_WORTH_ADDING = 0.4  # of the first phrase's score, which the second must reach on the rest
+_LONGEST_PAIR = 4  # words in both phrases
+
+type Meaning = frozenset[object]  # equal for phrases that differ only by order or synonym
+
+
+@dataclass(frozen=True)
+class Naming:
+    label: str
+    head: str  # the label's first phrase
+    terms: tuple[str, ...]  # as they are written
+    context: dict[str, float]  # stems, the most distinctive first
+
+
+class Labeller:
+    """Names groups one by one, parents first, and never names siblings alike."""
+
+    def __init__(self, study: Study, memberships: Memberships, parents: Ints) -> None:
+        self._study, self._phrases, self._parents = study, study.phrases, parents.tolist()
+        self._holders = study.phrases.documents
+        shape = (len(parents), len(study))
+        self._members = tally(memberships.concepts, owners(memberships.starts), shape)
+        present = with_values(self._holders, np.ones_like(self._holders.data))
+        self._counts = (present @ self._members.T.tocsr()).T.tocsr()  # groups × phrases
+        self._scores, self._distinctions = self._rate(parents)
+        self._words = usual_words(study)
+        self._is_banned = ban_of(study)
+        self._used: defaultdict[int, set[Meaning | str]] = defaultdict(set)  # by parent
+
+    def name(self, number: int, group: Group) -> Naming:
+        cells = slice(*self._counts.indptr[number : number + 2])
+        phrases, scores = self._counts.indices[cells], self._scores[cells]
+        used = self._used[self._parents[number]]
+        if group.label:
+            chosen = {int(self._phrases.find([group.label])[0]): group.label}
+        elif group.phrase is not None and (text := self._available(group.phrase, used)):
+            chosen = {group.phrase: text}
+        else:
+            best = best_first(scores, _CANDIDATES)
+            chosen = self._choose(number, phrases[best], scores[best], used)
+        texts = list(chosen.values()) or [self._last_resort(number, used)]
+        label = group.label or _capitalised(self._joined(texts))
+        names = {label.casefold(), *(self._meaning(phrase) for phrase in chosen if phrase >= 0)}
+        used.update(names)
+        self._used[number].update(names)  # nor is a subtopic named like its parent
+
+        corpus, distinctions = self._study.corpus, self._distinctions[cells]
+        best = best_first(distinctions, _CONTEXT_TERMS)
+        terms = self._phrases.terms[phrases[best], 0]
+        shown = (corpus.words[word] for word in self._words[terms[:_SHOWN_TERMS]].tolist())
+        stems = map(corpus.terms.__getitem__, terms.tolist())
+        context = dict(zip(stems, distinctions[best].tolist(), strict=True))
+        return Naming(label, texts[0], tuple(word.lstrip(JOINERS) for word in shown), context)
+
+    def uses(self, number: int, phrases: Ints) -> Bools:
+        """Whether any document of the group has each phrase."""
+        cells = slice(*self._counts.indptr[number : number + 2])
+        return locate(phrases, self._counts.indices[cells]) >= 0
+
+    def _rate(self, parents: Ints) -> tuple[Floats, Floats]:
+        """For each cell of the counts, its worth as a label, and as a single term."""
+        counts, phrases = self._counts, self._phrases
+        groups, columns = owners(counts.indptr), counts.indices
+        cells = groups.astype(np.int64) * len(phrases) + columns
+        sizes = np.diff(self._members.indptr)
+        # A subtopic must stand out from its parent, and a concept from everything.
+        rivals = np.diff(self._holders.indptr)[columns].astype(np.float32)
+        scope = padded(sizes, len(self._study))[parents]
+        inner = np.flatnonzero(parents[groups] >= 0)
+        above = parents[groups[inner]] * len(phrases) + columns[inner]
+        rivals[inner] = counts.data[np.searchsorted(cells, above)]
+        chance = np.minimum(sizes / scope, 0.5)[groups]
+        precision = np.maximum(counts.data / (rivals + 0.5) - chance, 0.001) / (1 - chance)
+        recall = (counts.data - 0.9) / sizes[groups]  # one document alone says next to nothing
+        singles = phrases.lengths[columns] == 1
+        topical = self._study.topical[phrases.terms[:, 0]][columns]
+        distinctions = recall * precision * (singles & topical)
+        # A phrase also speaks for the documents that have only its most telling word.
+        word_of = np.zeros(len(self._study.corpus.terms), np.int64)
+        ones = np.flatnonzero(phrases.lengths == 1)
+        word_of[phrases.terms[ones, 0]] = ones
+        longer = np.flatnonzero(~singles & (counts.data > 1))
+        terms = phrases.terms[columns[longer]]
+        parts = locate((cells - columns)[longer, None] + word_of[terms], cells)
+        echo = (distinctions[parts] * (parts >= 0) * self._study.topical[terms]).max(
+            axis=1, initial=0
+        )
+        worth = recall * precision
+        worth[longer] = np.maximum(worth[longer], np.sqrt(worth[longer] * echo))
+        return worth * merits(self._study)[columns], distinctions
+
+    def _choose(
+        self, number: int, phrases: Ints, scores: Floats, used: set[Meaning | str]
+    ) -> dict[int, str]:
+        """The best phrase, and another if that names many of the documents that lack it."""
+        first = next(self._usable(phrases, used), None)
+        if first is None:
+            return {}
+        members = np.zeros(len(self._study), bool)
+        members[self._members.indices[slice(*self._members.indptr[number : number + 2])]] = True
+        size, lacking = members.sum(), members.copy()
+        holders, terms = self._holders, self._phrases.terms
+        lacking[holders.indices[slice(*holders.indptr[first[0] : first[0] + 2])]] = False
+        if size - lacking.sum() >= _COVERED * size:
+            return dict([first])
+        lengths = holders.indptr[phrases + 1] - holders.indptr[phrases]
+        documents = holders.indices[ranges(holders.indptr[phrases], lengths)]
+        starts = np.cumsum(lengths) - lengths
+        new = np.add.reduceat(lacking[documents], starts, dtype=np.int32)
+        gains = (
+            scores * (new > 1) * new / np.add.reduceat(members[documents], starts, dtype=np.int32)
+        )
+        own = terms[first[0], : self._phrases.lengths[first[0]]]
+        gains *= ~(terms[phrases, :, None] == own).any(axis=(1, 2))
+        gains *= self._phrases.lengths[phrases] + len(own) <= _LONGEST_PAIR
+        gains *= gains >= _WORTH_ADDING * scores[phrases == first[0]]
+        others = phrases[best_first(gains, 3)]
+        for second in self._usable(others, used | {self._meaning(first[0])}):
+            if not self._is_banned(_capitalised(self._joined([first[1], second[1]]))):
+                return dict([first, second])
+        return dict([first])
+
+    def _usable(self, phrases: Ints, used: set[Meaning | str]) -> Iterator[tuple[int, str]]:
+        for phrase in phrases.tolist():
+            if text := self._available(phrase, used):
+                yield phrase, text
+
+    def _available(self, phrase: int, used: set[Meaning | str]) -> str | None:
+        if self._meaning(phrase) in used:
+            return None
+        text = spelling(self._study, phrase)
+        return None if text.casefold() in used or self._is_banned(_capitalised(text)) else text
+
+    def _meaning(self, phrase: int) -> Meaning:
+        study = self._study
+        if known := study.senses.get(phrase):
+            return frozenset([known[1].node])
+        terms = self._phrases.terms[phrase]
+        terms = terms[study.topical[terms]]
+        synsets = study.lexicon.synsets[self._words[terms]]
+        return frozenset(np.where(synsets >= 0, -1 - synsets, terms).tolist())
+
+    def _joined(self, texts: list[str]) -> str:
+        english = self._study.corpus.language == "en" and not any(" and " in t for t in texts)
+        return (" and " if english else ", ").join(texts)
+
+    def _last_resort(self, number: int, used: set[Meaning | str]) -> str:
+        """Where no phrase will do, the start of one of the documents."""
+        document = self._study.documents[self._members.indices[self._members.indptr[number]]]
+        words = words_in(plain(document.title or document.text[:200]), self._study.corpus.language)
+        start = join_words(words[:_LONGEST_PAIR]) if words else ""
+        if start and start.casefold() not in used and not self._is_banned(_capitalised(start)):
+            return start
+        return f"Concept {number + 1}"
+
+
+def ban_of(study: Study) -> Callable[[str], bool]:
+    """A test for the labels that the user has banned, in any case or inflection."""
+    banned, language = study.settings.banned_labels, study.corpus.language
+    if callable(banned):
+        return banned
+    stemmed = {tuple(terms_in(label, language, stop=True)) for label in banned}
+    return lambda label: bool(stemmed) and tuple(terms_in(label, language, stop=True)) in stemmed
+
+
+def _capitalised(label: str) -> str:
+    """With a capital, unless the first word has its own, as "iPhone" does."""
+    return label[0].title() + label[1:] if label.split()[0].islower() else label

@@ -1,0 +1,193 @@
+"""Everything that is known about the sample, for the methods and for labelling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from conspectus.arrays import Bools, Floats, Ints, Sparse, offsets
+from conspectus.documents import Document
+from conspectus.errors import warn
+from conspectus.knowledge.lexicon import Lexicon, consult_lexicon
+from conspectus.knowledge.loading import open_thesauri
+from conspectus.knowledge.relations import look_up, thesaurus_links
+from conspectus.knowledge.thesaurus import Sense, Thesaurus
+from conspectus.knowledge.wordnet import wordnet
+from conspectus.sample import Sample
+from conspectus.settings import Progress, Settings
+from conspectus.text.boilerplate import find_boilerplate, without_boilerplate
+from conspectus.text.cleaning import prose
+from conspectus.text.corpus import Corpus, analyse
+from conspectus.text.languages import detect_language, language_code
+from conspectus.text.phrases import LONGEST_PHRASE, Phrases, find_phrases, sequences_of
+from conspectus.text.space import Links, Space, build_space
+from conspectus.text.vocabulary import Vocabulary, controlled, survey
+from conspectus.text.words import is_unspaced
+
+if TYPE_CHECKING:
+    from conspectus.knowledge.model import SentenceModel
+
+_GENERIC_WEIGHT = 0.3
+_CHARACTER_WEIGHT = 0.7
+_TINY = 300  # tokens; so few that a label may have to be a phrase that occurs once
+_SMALL = 100_000  # tokens; so few that a thesaurus can be asked about phrases that occur once
+_FEW = 500  # documents; among so few, a word that only one has says that it stands apart
+_MOST_COPIES = 3  # of one document: enough to be a concept, too few to outweigh the others
+_DETECTION_SAMPLE = 300  # documents
+_EMBEDDED_LENGTH = 600  # characters, or about as many as a model reads
+_EMBEDDING_BUDGET = 2_400_000  # characters; the other documents' vectors are inferred from terms
+_LONG = 60  # tokens; in a text so long, the title needs help to be heard
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A concept that the user asked for."""
+
+    label: str
+    terms: list[str]
+
+    @classmethod
+    def parse(cls, text: str) -> Seed:
+        label, _, terms = text.partition(":")
+        return cls(label.strip(), [term.strip() for term in (label, *terms.split(","))])
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Each part is worked out when it is first needed."""
+
+    documents: Sequence[Document]  # with a few copies of each that recurs
+    firsts: Ints  # the sample's distinct documents: a position in `documents`
+    copies: Floats  # documents: how many of the input each stands for
+    corpus: Corpus
+    boilerplate: Ints
+    settings: Settings
+    own_thesauri: Sequence[Thesaurus]
+    model: SentenceModel | None
+    least: int  # the fewest documents of the sample that make a concept
+    progress: Progress
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    @cached_property
+    def thesauri(self) -> Sequence[Thesaurus]:
+        """In order of rank."""
+        return (*self.own_thesauri, wordnet())
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return survey(self.corpus, self.settings.query)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return consult_lexicon(self.corpus)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        once = len(self.corpus.tokens) < (_SMALL if self.own_thesauri else _TINY)
+        return find_phrases(self.corpus, least=1 if once else 2)
+
+    @cached_property
+    def topical(self) -> Bools:
+        """Terms: a content word that is neither in the query nor generic."""
+        vocabulary = self.vocabulary
+        return (vocabulary.counts > 0) & ~vocabulary.queried & ~vocabulary.generic
+
+    @cached_property
+    def senses(self) -> dict[int, tuple[Thesaurus, Sense]]:
+        """The phrases that the user's thesauri know."""
+        if not self.own_thesauri:
+            return {}
+        topical = np.flatnonzero(self.topical[self.phrases.terms].any(axis=1))
+        return look_up(self.phrases, topical, self.own_thesauri)
+
+    @cached_property
+    def embeddings(self) -> Floats | None:
+        """The first documents, as many as there is time for, × the model's dimensions."""
+        if self.model is None:
+            return None
+        texts = [prose(each.title, each.text) for each in self.documents]
+        costs = np.cumsum([min(len(text), _EMBEDDED_LENGTH) for text in texts])
+        return self.model.embed(texts[: np.searchsorted(costs, _EMBEDDING_BUDGET)], self.progress)
+
+    @cached_property
+    def seeds(self) -> list[Seed]:
+        return [Seed.parse(text) for text in self.settings.seeds]
+
+    def weigh(self, phrases: Ints | None = None, *, related: bool = True) -> tuple[Space, Sparse]:
+        """The space of the terms and these phrases, and the documents' vectors in it.
+
+        With `related`, and unless the user wants no synonyms, related terms share dimensions.
+        """
+        corpus, vocabulary = self.corpus, self.vocabulary
+        terms = np.flatnonzero((vocabulary.counts > 0) & ~vocabulary.queried)
+        singles = np.zeros((len(terms), LONGEST_PHRASE), np.uint64)
+        singles[:, 0] = corpus.codes[terms]
+        weights = np.where(vocabulary.generic[terms], _GENERIC_WEIGHT, 1.0)
+        links = [self._character_links(terms, singles)] if corpus.language in ("zh", "ja") else []
+        if related and self.settings.synonyms and self.senses:
+            links.append(thesaurus_links(self.phrases, self.senses))
+        sequences = [singles] if phrases is None else [singles, self.phrases.sequences[phrases]]
+        if self.seeds:
+            seeded = [term for seed in self.seeds for term in seed.terms]
+            sequences.append(sequences_of(seeded, corpus.language))
+        features = np.concatenate(sequences)
+        return build_space(
+            corpus,
+            features,
+            np.append(weights, np.ones(len(features) - len(terms))),
+            links,
+            weighting=self.settings.weighting,
+            title_weight=2 if len(corpus.tokens) > _LONG * len(corpus) else 1,
+            least=1 if len(corpus) <= _FEW or self.seeds else 2,
+        )
+
+    def _character_links(self, terms: Ints, singles: Ints) -> Links:
+        """An ideograph has a meaning, which the words that hold it share."""
+        pairs = [
+            (row, ord(character))
+            for row, term in enumerate(map(self.corpus.terms.__getitem__, terms.tolist()))
+            if is_unspaced(term)
+            for character in dict.fromkeys(term)
+            if character >= "\u3400"
+        ]
+        rows, characters = np.array(pairs, np.int64).reshape(-1, 2).T
+        return Links(singles[rows], characters, np.full(len(rows), _CHARACTER_WEIGHT))
+
+
+def study_sample(sample: Sample, settings: Settings, progress: Progress) -> Study:
+    progress("analysing", 0, 0)
+    thesauri, model = open_thesauri(settings.thesauri), _model(settings)
+    repeats = np.minimum(sample.copies, _MOST_COPIES)
+    firsts = offsets(repeats)[:-1]
+    documents = [
+        sample.documents[each] for each in np.arange(len(repeats)).repeat(repeats).tolist()
+    ]
+    if settings.language:
+        language = language_code(settings.language)
+    else:
+        opening = sample.documents[:_DETECTION_SAMPLE]
+        language = detect_language(each.text or each.title for each in opening)
+    corpus = analyse(documents, language)
+    boilerplate = find_boilerplate(corpus, np.isin(np.arange(len(documents)), firsts))
+    corpus = controlled(without_boilerplate(corpus, boilerplate), settings)
+    share = sample.copies.sum() / max(sample.total, 1)
+    least = max(min(settings.min_size, 2), round(settings.min_size * share))
+    copies = (sample.copies / repeats).repeat(repeats)
+    return Study(
+        documents, firsts, copies, corpus, boilerplate, settings, thesauri, model, least, progress
+    )
+
+
+def _model(settings: Settings) -> SentenceModel | None:
+    if settings.model is None:
+        return None
+    if settings.method in ("lingo", "stc"):
+        warn(f"The method {settings.method} groups by phrases, so the model is not used.")
+        return None
+    from conspectus.knowledge.model import load_model
+
+    return load_model(settings.model)

@@ -1,0 +1,19 @@
+"""Large concepts are split into subtopics."""
+
+from dataclasses import replace
+
+from conspectus.concepts.groups import Group, Grouping, cores
+
+_LARGE = 16  # documents; fewer can be read at a glance
+_SMALLEST = 3
+
+
+def with_subtopics(grouping: Grouping, least: int) -> Grouping:
+    if grouping.split is None:
+        return grouping
+    groups = []
+    for group in grouping.groups:
+        parts = cores(grouping.split(group.core)) if len(group.core) >= _LARGE else []
+        found = [Group(group.core[part]) for part in parts if len(part) >= max(least, _SMALLEST)]
+        groups.append(replace(group, subtopics=tuple(found)) if len(found) > 1 else group)
+    return replace(grouping, groups=groups)

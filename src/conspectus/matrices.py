@@ -1,0 +1,121 @@
+"""Sparse and dense linear algebra whose results never vary."""
+
+import threading
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from threadpoolctl import ThreadpoolController
+
+from conspectus.arrays import Floats, Ints, Sparse, offsets, owners, run_starts
+
+_SPARE_DIMENSIONS = 10  # the last few of a randomised SVD are rough
+
+
+def sparse(values: Floats, columns: Ints, starts: Ints, width: int) -> Sparse:
+    parts = (
+        values.astype(np.float32, copy=False),
+        columns.astype(np.int32, copy=False),
+        starts.astype(np.int32, copy=False),
+    )
+    return csr_array(parts, shape=(len(starts) - 1, width))
+
+
+def tally(
+    rows: Ints, columns: Ints, shape: tuple[int, int], values: Floats | None = None
+) -> Sparse:
+    """A matrix with the sum of the values, or else the count, at each (row, column)."""
+    height, width = shape
+    keys = rows.astype(np.int32 if height * width < 2**31 else np.int64) * width + columns
+    if values is None:
+        keys.sort()
+        starts = run_starts(keys)
+        sums = np.diff(starts).astype(np.float32)
+    else:
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        starts = run_starts(keys)
+        sums = np.add.reduceat(values[order], starts[:-1])
+    cell_rows, cell_columns = np.divmod(keys[starts[:-1]], max(width, 1))
+    return sparse(sums, cell_columns, offsets(np.bincount(cell_rows, minlength=height)), width)
+
+
+def with_values(matrix: Sparse, values: Floats) -> Sparse:
+    return sparse(values, matrix.indices, matrix.indptr, matrix.shape[1])
+
+
+def row_lengths(matrix: Sparse) -> Floats:
+    squares = np.bincount(owners(matrix.indptr), matrix.data**2, minlength=matrix.shape[0])
+    return np.sqrt(squares)
+
+
+def normalised(matrix: Sparse) -> Sparse:
+    """Each row scaled to length 1."""
+    lengths = np.maximum(row_lengths(matrix), 1e-12).astype(np.float32)
+    return with_values(matrix, matrix.data / np.repeat(lengths, np.diff(matrix.indptr)))
+
+
+def indicator(groups: Ints, count: int) -> Sparse:
+    """Groups × items, with a 1 for each item's group. Items of group -1 have none."""
+    items = np.flatnonzero(groups >= 0)
+    return tally(groups[items], items, (count, len(groups)))
+
+
+def principal_axes(matrix: Sparse, rank: int, rounds: int = 2) -> tuple[Floats, Floats]:
+    """The leading right singular vectors, as columns, and their singular values.
+
+    This is Halko, Martinsson and Tropp's randomised SVD, with a fixed seed and fixed signs.
+    """
+    width = min(rank + _SPARE_DIMENSIONS, *matrix.shape)
+    left = np.random.default_rng(0).standard_normal((matrix.shape[0], width), np.float32)
+    transposed = matrix.T
+    for _ in range(rounds):
+        left = matrix @ (transposed @ left)
+        left = left @ _whitening(left)[0]
+    right = transposed @ left
+    rotation, values = _whitening(right)
+    axes = right @ rotation[:, :rank]
+    return axes * np.where(axes.max(axis=0) >= -axes.min(axis=0), 1, -1).astype(np.float32), values[
+        :rank
+    ]
+
+
+def _whitening(columns: Floats) -> tuple[Floats, Floats]:
+    """What makes the columns orthonormal, and their singular values, largest first."""
+    squares, rotation = np.linalg.eigh((columns.T @ columns).astype(np.float64))
+    kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]  # the rest is rounding
+    values = np.sqrt(squares[kept])
+    return (rotation[:, kept] / values).astype(np.float32), values
+
+
+class _OneThread:
+    """Holds BLAS to one thread, whose sums come out the same on any number of cores.
+
+    The limit is the whole process's, so it is lifted only when the last user leaves.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._limit = ExitStack()
+
+    @cached_property
+    def _controller(self) -> Any:
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(self._controller.limit(limits=1, user_api="blas"))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+repeatable = _OneThread()
