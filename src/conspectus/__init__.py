@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from conspectus.distributed import cluster_files
     from conspectus.documents import Document
     from conspectus.errors import ConspectusError, ConspectusWarning
-    from conspectus.evaluation import evaluate
+    from conspectus.evaluation import Evaluation, evaluate
     from conspectus.explaining import Reason
     from conspectus.knowledge.disambiguation import senses
     from conspectus.knowledge.loading import lookup, read_thesaurus
@@ -27,6 +27,7 @@ __all__ = [
     "ConspectusError",
     "ConspectusWarning",
     "Document",
+    "Evaluation",
     "Hit",
     "Node",
     "Overview",
@@ -50,7 +51,7 @@ _HOMES = {
     "distributed": ["cluster_files"],
     "documents": ["Document"],
     "errors": ["ConspectusError", "ConspectusWarning"],
-    "evaluation": ["evaluate"],
+    "evaluation": ["Evaluation", "evaluate"],
     "explaining": ["Reason"],
     "knowledge.disambiguation": ["senses"],
     "knowledge.loading": ["lookup", "read_thesaurus"],

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, ranges
+from conspectus.arrays import Floats, Ints, best_first, ranges
 from conspectus.concepts.study import Study
 from conspectus.text.corpus import BREAK, CONTENT, KEYWORDS, STOP, TEXT, TITLE, WEAK
 from conspectus.text.phrases import LONGEST_PHRASE, Phrases
@@ -13,6 +13,7 @@ from conspectus.text.words import JOINERS, join_words
 _BY_LENGTH = np.array([0, 0.62, 1, 1, 0.75, 0.5])  # by the number of words
 _LINKING = frozenset({"of", "and", "for", "the", "in", "on", "to", "de", "la", "up"})
 _KNOWN = 2.0  # for a term of the user's thesaurus
+_PASSABLE = 0.15
 _ENOUGH = 60  # occurrences, to tell how a phrase is used and spelt
 
 
@@ -45,6 +46,16 @@ def merits(study: Study) -> Floats:
     known = list(study.senses)
     merit[known] = np.maximum(merit[known], 0.5) * _KNOWN
     return merit
+
+
+def label_candidates(study: Study, most: int) -> tuple[Ints, Floats]:
+    """The commonest good labels that enough documents have, best first, and their merits."""
+    merit, sizes = merits(study), np.diff(study.phrases.documents.indptr)
+    best = best_first(merit * sizes * (sizes >= study.least) * (merit >= _PASSABLE), most)
+    if study.settings.banned_labels:
+        allowed = [not study.bans(capitalised(spelling(study, each))) for each in best.tolist()]
+        best = best[np.array(allowed, bool)]
+    return best, merit[best]
 
 
 def _fitness_of_uses(study: Study, firsts: Ints, lasts: Ints) -> Floats:
@@ -100,3 +111,8 @@ def usual_words(study: Study) -> Ints:
     ranks = np.zeros(len(corpus.terms), np.int64)
     np.maximum.at(ranks, corpus.term_of[order], np.arange(len(order)))
     return order[ranks]
+
+
+def capitalised(label: str) -> str:
+    """With a capital, unless the first word has its own, as "iPhone" does."""
+    return label[0].title() + label[1:] if label.split()[0].islower() else label

@@ -1,19 +1,19 @@
 """Labels and terms for groups: the phrases that are common in each and rare outside it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from conspectus.arrays import Bools, Floats, Ints, best_first, locate, owners, padded, ranges
-from conspectus.concepts.candidates import merits, spelling, usual_words
+from conspectus.concepts.candidates import capitalised, merits, spelling, usual_words
 from conspectus.concepts.groups import Group
 from conspectus.concepts.study import Study
 from conspectus.matrices import tally, with_values
 from conspectus.result import Memberships
 from conspectus.text.cleaning import plain
-from conspectus.text.words import JOINERS, join_words, terms_in, words_in
+from conspectus.text.words import JOINERS, join_words, words_in
 
 _CANDIDATES = 30
 _CONTEXT_TERMS = 40
@@ -45,7 +45,6 @@ class Labeller:
         self._counts = (present @ self._members.T.tocsr()).T.tocsr()  # groups × phrases
         self._scores, self._distinctions = self._rate(parents)
         self._words = usual_words(study)
-        self._is_banned = ban_of(study)
         self._used: defaultdict[int, set[Meaning | str]] = defaultdict(set)  # by parent
 
     def name(self, number: int, group: Group) -> Naming:
@@ -60,7 +59,7 @@ class Labeller:
             best = best_first(scores, _CANDIDATES)
             chosen = self._choose(number, phrases[best], scores[best], used)
         texts = list(chosen.values()) or [self._last_resort(number, used)]
-        label = group.label or _capitalised(self._joined(texts))
+        label = group.label or capitalised(self._joined(texts))
         names = {label.casefold(), *(self._meaning(phrase) for phrase in chosen if phrase >= 0)}
         used.update(names)
         self._used[number].update(names)  # nor is a subtopic named like its parent
@@ -137,7 +136,7 @@ class Labeller:
         gains *= gains >= _WORTH_ADDING * scores[phrases == first[0]]
         others = phrases[best_first(gains, 3)]
         for second in self._usable(others, used | {self._meaning(first[0])}):
-            if not self._is_banned(_capitalised(self._joined([first[1], second[1]]))):
+            if not self._study.bans(capitalised(self._joined([first[1], second[1]]))):
                 return dict([first, second])
         return dict([first])
 
@@ -150,7 +149,7 @@ class Labeller:
         if self._meaning(phrase) in used:
             return None
         text = spelling(self._study, phrase)
-        return None if text.casefold() in used or self._is_banned(_capitalised(text)) else text
+        return None if text.casefold() in used or self._study.bans(capitalised(text)) else text
 
     def _meaning(self, phrase: int) -> Meaning:
         study = self._study
@@ -170,20 +169,6 @@ class Labeller:
         document = self._study.documents[self._members.indices[self._members.indptr[number]]]
         words = words_in(plain(document.title or document.text[:200]), self._study.corpus.language)
         start = join_words(words[:_LONGEST_PAIR]) if words else ""
-        if start and start.casefold() not in used and not self._is_banned(_capitalised(start)):
+        if start and start.casefold() not in used and not self._study.bans(capitalised(start)):
             return start
         return f"Concept {number + 1}"
-
-
-def ban_of(study: Study) -> Callable[[str], bool]:
-    """A test for the labels that the user has banned, in any case or inflection."""
-    banned, language = study.settings.banned_labels, study.corpus.language
-    if callable(banned):
-        return banned
-    stemmed = {tuple(terms_in(label, language, stop=True)) for label in banned}
-    return lambda label: bool(stemmed) and tuple(terms_in(label, language, stop=True)) in stemmed
-
-
-def _capitalised(label: str) -> str:
-    """With a capital, unless the first word has its own, as "iPhone" does."""
-    return label[0].title() + label[1:] if label.split()[0].islower() else label

@@ -1,8 +1,9 @@
 """Everything that is known about the sample, for the methods and for labelling."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,13 +25,14 @@ from conspectus.text.languages import detect_language, language_code
 from conspectus.text.phrases import LONGEST_PHRASE, Phrases, find_phrases, sequences_of
 from conspectus.text.space import Links, Space, build_space
 from conspectus.text.vocabulary import Vocabulary, controlled, survey
-from conspectus.text.words import is_unspaced
+from conspectus.text.words import is_unspaced, terms_in
 
 if TYPE_CHECKING:
     from conspectus.knowledge.model import SentenceModel
 
 _GENERIC_WEIGHT = 0.3
 _CHARACTER_WEIGHT = 0.7
+_DETAIL_STEP = 1.6
 _TINY = 300  # tokens; so few that a label may have to be a phrase that occurs once
 _SMALL = 100_000  # tokens; so few that a thesaurus can be asked about phrases that occur once
 _FEW = 500  # documents; among so few, a word that only one has says that it stands apart
@@ -116,6 +118,21 @@ class Study:
     @cached_property
     def seeds(self) -> list[Seed]:
         return [Seed.parse(text) for text in self.settings.seeds]
+
+    @cached_property
+    def bans(self) -> Callable[[str], bool]:
+        """A test for the labels that the user has banned, in any case or inflection."""
+        banned = self.settings.banned_labels
+        if callable(banned):
+            return banned
+        stemmed = partial(terms_in, language=self.corpus.language, stop=True)
+        listed = list(map(stemmed, banned))
+        return lambda label: bool(listed) and stemmed(label) in listed
+
+    def at_detail(self, count: int) -> int:
+        """A number of concepts, made smaller or larger as the user asks."""
+        scaled = count * _DETAIL_STEP**self.settings.detail
+        return max(min(count, 2), math.ceil(scaled) if scaled > count else math.floor(scaled))
 
     def weigh(self, phrases: Ints | None = None, *, related: bool = True) -> tuple[Space, Sparse]:
         """The space of the terms and these phrases, and the documents' vectors in it.

@@ -13,7 +13,7 @@ from conspectus.text.space import Links
 _SYNONYM_WEIGHT = 1.5
 _BROADER_WEIGHT = 0.7
 _MOST_LOCAL = 60_000  # phrases to look up in a thesaurus
-_MOST_REMOTE = 1_000  # and in a wiki, at 50 a request
+MOST_REMOTE = 1_000  # and in a wiki, at 50 a request
 _SUMMARY_TERMS = 5  # of each document
 
 
@@ -44,7 +44,7 @@ def _summaries(phrases: Phrases, among: Ints) -> Ints:
     order = np.lexsort((phrases.lengths[among][rows], -scores, documents))
     ranks = np.arange(len(order)) - np.searchsorted(documents[order], documents[order])
     votes = np.bincount(rows[order], _SUMMARY_TERMS / np.maximum(ranks + 1, _SUMMARY_TERMS))
-    return among[np.argsort(-votes, kind="stable")[:_MOST_REMOTE]]
+    return among[np.argsort(-votes, kind="stable")[:MOST_REMOTE]]
 
 
 def thesaurus_links(phrases: Phrases, known: dict[int, tuple[Thesaurus, Sense]]) -> Links:

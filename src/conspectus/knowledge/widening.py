@@ -1,0 +1,92 @@
+"""A concept's synonyms and hyponyms, among the frequent phrases of a corpus."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conspectus.arrays import Ints
+from conspectus.knowledge.disambiguation import choose_sense
+from conspectus.knowledge.relations import MOST_REMOTE
+from conspectus.knowledge.thesaurus import Sense, Thesaurus
+from conspectus.knowledge.wordnet import NOUN, WordNet, as_form
+from conspectus.text.phrases import Phrases
+
+_LEVELS = 5
+_MOST_HYPONYMS = 12  # of one concept
+_USUAL = 0.5  # a word is a hyponym only in the sense that it usually has
+
+
+class Widening(NamedTuple):
+    sense: Sense | None
+    synonyms: list[int]  # phrases
+    hyponyms: dict[int, Sense]
+
+
+def widen(
+    labels: Sequence[str],
+    contexts: Sequence[Mapping[str, float]],
+    phrases: Phrases,
+    frequent: Ints,
+    thesauri: Sequence[Thesaurus],
+) -> list[Widening]:
+    """Each label is widened by the first thesaurus that has a sense to fit its context."""
+    language = phrases.corpus.language
+    widenings = [Widening(None, [], {})] * len(labels)
+    texts = phrases.examples_written(frequent)
+    for thesaurus in thesauri:
+        senses = {
+            number: sense
+            for number, candidates in enumerate(thesaurus.senses(labels, language))
+            if candidates and widenings[number].sense is None
+            if (sense := choose_sense(candidates, contexts[number], language))
+        }
+        if not senses:
+            continue
+        places, key_of, parents, sense_of = _hierarchy(thesaurus, texts, language)
+        lineages = {place: _ancestors(place, parents) for place in set(places.values())}
+        for number, sense in senses.items():
+            key = key_of(sense)
+            same = [int(frequent[text]) for text, place in places.items() if place == key]
+            below = {place: text for text, place in reversed(places.items()) if key in lineages[place]}
+            best = sorted((text, place) for place, text in below.items())[:_MOST_HYPONYMS]
+            hyponyms = {int(frequent[text]): sense_of(place) for text, place in best}
+            widenings[number] = Widening(sense, same, hyponyms)
+    return widenings
+
+
+class _Hierarchy[Place](NamedTuple):
+    places: dict[int, Place]  # of the texts that it knows
+    place_of: Callable[[Sense], Place]
+    parents: Callable[[Place], Iterable[Place]]
+    sense_of: Callable[[Place], Sense]
+
+
+def _hierarchy(thesaurus: Thesaurus, texts: list[str], language: str) -> _Hierarchy[Any]:
+    if isinstance(thesaurus, WordNet):  # it knows how usual a sense is, and numbers its synsets
+        found = thesaurus.meanings(thesaurus.find(list(map(as_form, texts))))
+        usual = np.flatnonzero((found.priors > _USUAL) & (thesaurus.parts[found.synsets] == NOUN))
+        synsets = dict(zip(found.owners[usual].tolist(), found.synsets[usual].tolist(), strict=True))
+        return _Hierarchy(synsets, thesaurus.synset, cache(thesaurus.hypernyms), thesaurus.sense)
+    known: dict[str, Sense] = {}
+
+    def node(sense: Sense) -> str:
+        return known.setdefault(sense.node, sense).node
+
+    asked = texts[:MOST_REMOTE] if thesaurus.remote else texts
+    answers = enumerate(thesaurus.senses(asked, language))
+    return _Hierarchy(
+        {text: node(senses[0]) for text, senses in answers if senses},
+        node,
+        cache(lambda place: list(map(node, thesaurus.parents(known[place], language)))),
+        known.__getitem__,
+    )
+
+
+def _ancestors[Place](place: Place, parents: Callable[[Place], Iterable[Place]]) -> set[Place]:
+    found, level = set[Place](), {place}
+    for _ in range(_LEVELS):
+        level = {parent for each in level for parent in parents(each)} - found
+        found |= level
+    return found - {place}
