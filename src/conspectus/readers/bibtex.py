@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 
 from conspectus.errors import warn
 from conspectus.readers.catalogues import with_plain_fields
@@ -35,7 +35,7 @@ def parse(source: Source, choice: Choice) -> Table:
 
 def _records(source: Source) -> Iterator[Record]:
     decode = cache(_decoded)  # for this file only
-    for block in bibtexparser.parse_string(source.whole_text()).blocks:
+    for block in parse_string(source.whole_text()).blocks:
         entry: Any = block
         while isinstance(entry, model.ParsingFailedBlock):
             entry = entry.ignore_error_block  # a repeated key or field leaves the entry whole
@@ -71,7 +71,7 @@ def _decoded(markup: str) -> str:
         return ""
     if len(markup) == 2 and not markup[1].isalpha():
         return " " if markup[1] in ",;" else markup[1]
-    from pylatexenc.latex2text import LatexNodes2Text
+    from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
 
     try:
         text: str = LatexNodes2Text().latex_to_text(markup.rstrip())

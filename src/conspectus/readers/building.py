@@ -51,7 +51,7 @@ def duplicate(id: str, source: str, advice: str) -> ConspectusError:
 
 
 def _fill(documents: Sequence[Document], slot: str, values: Iterable[Any]) -> None:
-    deque(map(getattr(Document, slot).__set__, documents, values), maxlen=0)
+    deque(map(getattr(Document, slot).__set__, documents, values, strict=False), maxlen=0)
 
 
 def _cells(records: Sequence[Record], name: str) -> list[Any]:

@@ -1,7 +1,7 @@
 """Which columns hold the title, the text, the id, the URL and the keywords."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple, Self
 
 from conspectus.errors import ConspectusError
@@ -11,6 +11,9 @@ from conspectus.readers.values import Record, dig, text_of
 
 SAMPLE = 1000  # the first records, from which columns are chosen
 _PROSE_WORDS = 4  # a column with fewer words to a cell holds names or codes
+_TITLE_WORDS = 30  # and one with more holds neither titles nor categories
+_CELLS = 100  # of a column, to judge it by
+_MOST_PATHS = 500  # to judge; objects keyed by ids have no end of them
 _CLEAR_LEAD = 3  # a column with this many times the words of the next is the text
 _REPEATS = 4  # a column whose values recur this often holds categories
 _UNSPACED = "\u2e80"  # from here on, scripts have about two characters to a word
@@ -77,7 +80,7 @@ def choose(
     if like and like.seen == set(present):
         return like
     found = Names(present)
-    columns = usual or _by_name(found)
+    columns = usual or _by_name(found, sample)
     title, text, id = columns.title, columns.text, columns.id
     if any(choice):
         if choice.title:
@@ -88,9 +91,13 @@ def choose(
             title = title if choice.title else _without(title, text)
         if choice.id:
             id = (_located(choice.id, sample, present, source),)
-    if not text and not usual and not found.among(names.DOI):
+    if not text and not usual:
         others = _without(present, (*title, *id, *columns.url, *columns.keywords))
+        if title and found.among(names.DOI):  # a paper's notes and addresses are not its text
+            others = tuple(name for name in others if names.simple(name) == "summary")
         text = _by_content(sample, others, bool(title), source, advice)
+        if not (text or choice.title) and title and _mean_words(sample, title[0]) > _TITLE_WORDS:
+            title, text = (), title
     if present and not (title or text or columns.keywords) and _has_values(sample, id):
         raise ConspectusError(
             "unknown_field",
@@ -113,13 +120,13 @@ def _has_values(sample: Sequence[Record], ids: Sequence[str]) -> bool:
     return any(text_of(record[name]) for record in sample for name in _without(record, ids))
 
 
-def _by_name(found: Names) -> Columns:
-    title = found.among(names.TITLE) or found.among(names.HEADING)[:1]
-    text = found.among(names.TEXT) or _without(found.among(names.REMARK), title)
-    if not found.among(names.TEXT):
-        text = () if found.among(names.DOI) and title else text[:1]  # a paper's notes are no text
-    id = found.among(names.ID)[:1]
-    return Columns(title, text, id, found.among(names.URL), found.among(names.KEYWORDS))
+def _by_name(found: Names, sample: Sequence[Record]) -> Columns:
+    title = found.among(names.TITLE)
+    if not title:  # a "subject" may be a school's or a library's
+        headings = found.among(names.HEADING)
+        title = tuple(name for name in headings if not _are_categories(_cells(sample, name)))[:1]
+    id, url = found.among(names.ID)[:1], found.among(names.URL)
+    return Columns(title, found.among(names.TEXT), id, url, found.among(names.KEYWORDS))
 
 
 def _located(name: str, sample: Sequence[Record], present: list[str], source: str) -> str:
@@ -146,21 +153,23 @@ def _by_content(
     sample: Sequence[Record], others: Sequence[str], titled: bool, source: str, advice: str
 ) -> tuple[str, ...]:
     """The one column of prose. Beside a title there need be none."""
-    sample = sample[:: len(sample) // 100 + 1]
-    paths = dict.fromkeys(
-        path for row in sample for path in _leaves({key: row[key] for key in others if key in row})
-    )
+    remarks = Names(others).among(names.REMARK)
+    others = [name for name in others if not names.is_label(name) and not names.is_detail(name)]
+    if not others or (len(others) == 1 and remarks):
+        return remarks
+    rows = ({name: row[name] for name in others if name in row} for row in sample[:SAMPLE])
     words = {
-        path: _mean_words([dig(record, path) for record in sample])
-        for path in paths
-        if not names.is_label(path) and not names.is_detail(path)
+        path: _mean_words(sample, path)
+        for path in islice(dict.fromkeys(chain.from_iterable(map(_leaves, rows))), _MOST_PATHS)
+        if not names.is_label(path.rpartition(".")[2]) and not names.is_detail(path)
     }
-    ranked = sorted((path for path in words if words[path]), key=lambda path: -words[path])
-    if titled:
-        ranked = [path for path in ranked if words[path] >= _PROSE_WORDS]
-    rivals = [path for path in ranked if words[path] * _CLEAR_LEAD > words[ranked[0]]]
+    most = max(words.values(), default=0)
+    if most < _PROSE_WORDS and (remarks or titled):
+        return remarks[:1]
+    rivals = [path for path in words if words[path] * _CLEAR_LEAD > most]
     rivals = [path for path in rivals if words[path] >= _PROSE_WORDS] or rivals
     rivals = [path for path in rivals if words[path] > 1] or rivals
+    rivals = [path for path in rivals if path in remarks] or rivals
     if len(rivals) > 1:
         example = f'"{rivals[0]}"' if " " in rivals[0] else rivals[0]
         raise ConspectusError(
@@ -170,14 +179,23 @@ def _by_content(
     return tuple(rivals)
 
 
-def _mean_words(cells: list[Any]) -> float:
-    texts = [text[:2000] for cell in cells if (text := text_of(cell).strip())]
+def _cells(sample: Sequence[Record], path: str) -> list[str]:
+    """The start of a column's first texts."""
+    texts = (text_of(dig(record, path))[:2000].strip() for record in islice(sample, SAMPLE))
+    return list(islice(filter(None, texts), _CELLS))
+
+
+def _are_categories(texts: list[str]) -> bool:
+    return len(set(texts)) * _REPEATS < len(texts)
+
+
+def _mean_words(sample: Sequence[Record], path: str) -> float:
+    texts = _cells(sample, path)
     count = sum(
         max(1, len(word) // 2) if word[0] >= _UNSPACED else 1
         for text in texts
         for word in text.split()
         if word[0].isalpha() and "://" not in word
     )
-    if len(set(texts)) * _REPEATS < len(texts):  # a few stock phrases, such as product names
-        return min(1, count)
-    return count / len(texts) if texts else 0
+    mean = count / len(texts) if texts else 0
+    return min(1, mean) if mean < _TITLE_WORDS and _are_categories(texts) else mean

@@ -16,6 +16,7 @@ from conspectus.readers.streams import HEAD, LONGEST_RECORD, Source, Table, line
 _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"  # in a lone column, commas are punctuation
 _REGULAR = 0.8  # of a table's rows have the same width
+_MOST_REREAD = 1_000_000  # lines, while mending rows; more would take quadratic time
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _WEB_OF_SCIENCE = re.compile(r"PT\t.*\bTI\t")
 
@@ -36,12 +37,20 @@ def parse(source: Source, choice: Choice) -> Table:
     return Table(records_in(_rows(source), source.name, wanted))
 
 
-def is_table(head: str) -> bool:
-    """Whether a file that may be plain text is a table."""
-    fit = _best_fit(head)
-    if fit.delimiter == "\t" and fit.regularity >= _REGULAR:
+def is_table(head: str, alone: bool) -> bool:
+    """Whether a file that may be plain text is a table. Among other files, it needs a header."""
+    if _WEB_OF_SCIENCE.match(head) or _EXCEL_HINT.match(head):
         return True
-    return bool(fit.known and fit.regularity > 0.5 and _known(_first_rows(head, fit.delimiter)[:5]))
+    fit = _best_fit(head)
+    rows = _first_rows(head, fit.delimiter)
+    regular = fit.regularity >= _REGULAR and len(rows) > 1
+    if regular and _known([row for row in rows[:5] if len(row) >= fit.width]):
+        return True
+    if not alone or len(rows) < 2:
+        return False
+    if fit.delimiter == "\t" and regular and all(row[0] for row in rows[1:]):
+        return True
+    return any(map(names.is_wording, rows[0])) and (len(rows[0]) == 1 or fit.known > 1)
 
 
 def _first_rows(head: str, delimiter: str) -> list[list[str]]:
@@ -75,10 +84,10 @@ def _dialect(head: str) -> tuple[dict[str, Any], int]:
     fit = _fit(head, hint[1]) if (hint := _EXCEL_HINT.match(head)) else _best_fit(head)
     first = next(iter(_first_rows(head, fit.delimiter)), [""])
     lone = len(first) == 1 and (names.is_known(first[0]) or fit.regularity < _REGULAR)
-    if not fit.known and (lone or fit.regularity <= 0.5):
-        return {"delimiter": _NO_DELIMITER}, 1
     if _WEB_OF_SCIENCE.match(head):
         return {"delimiter": "\t", "quoting": csv.QUOTE_NONE}, fit.width
+    if not fit.known and (lone or fit.regularity <= 0.5):
+        return {"delimiter": _NO_DELIMITER}, 1
     header = max(head.split("\n", 10)[:10], key=lambda line: _known([line.split(fit.delimiter)]))
     return {
         "delimiter": fit.delimiter,
@@ -107,18 +116,18 @@ def _rows(source: Source) -> Iterator[list[str]]:
                 if "field limit" in str(error):
                     raise too_long(source) from error
                 line = lines.back_to_first()
-                if not (row := _mended(line, options, width)):
+                if lines.reread > _MOST_REREAD or not (cells := _mended(line, options, width)):
                     raise source.malformed(
                         f"has an unmatched quotation mark in the row at line {lines.number:,}",
                         'Close it, and write " as "" inside quoted cells',
                     ) from error
                 if line.count('"') % 2:
                     mended.append(lines.number)
-                yield row
+                yield cells
     if mended:
         warn(
-            f"{source.name} has unmatched quotation marks in {len(mended):,} of its rows (first: line "
-            f"{mended[0]:,}). They are read as text."
+            f"{source.name} has an unmatched quotation mark in {len(mended):,} of its rows "
+            f"(first: line {mended[0]:,}). It is read as text."
         )
 
 
@@ -142,7 +151,7 @@ class _Lines:
         self._lines = lines
         self._again: deque[str] = deque()
         self.taken: list[str] = []
-        self.number = 0
+        self.number = self.reread = 0
 
     def __iter__(self) -> Iterator[str]:
         while line := self._again.popleft() if self._again else next(self._lines, ""):
@@ -154,4 +163,5 @@ class _Lines:
         first, *rest = self.taken
         self._again.extendleft(reversed(rest))
         self.number -= len(rest)
+        self.reread += len(rest)
         return first

@@ -99,7 +99,7 @@ def opened(
     table = formats.reader(formats.detect(source))(source, choice)
     columns, records = sampled(table, source.name, choice, like)
     if columns is None:
-        raise source.malformed("is empty: it has no records", "Check the export")
+        raise source.empty()
     return columns, records
 
 

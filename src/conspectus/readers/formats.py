@@ -65,6 +65,8 @@ def detect(source: Source) -> str:
     # Every sign is ASCII, so this serves for UTF-16 and the legacy encodings alike.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
     if not start:
+        if suffix in _BINARY_SUFFIXES or _BY_SUFFIX.get(suffix, "markdown") != "markdown":
+            raise source.empty()
         return "text"
     if suffix in _BINARY_SUFFIXES:
         raise source.malformed(f"is not a {suffix.upper()} file", "Check its name, or get it again")
@@ -84,7 +86,7 @@ def detect(source: Source) -> str:
     from conspectus.readers.delimited import is_table
 
     with source.text(source.encoding()) as stream:
-        return "csv" if is_table(stream.read(HEAD // 4)) else "text"
+        return "csv" if is_table(stream.read(HEAD // 4), source.alone) else "text"
 
 
 def _is_json_lines(start: str, named: str | None) -> bool:
@@ -99,6 +101,6 @@ def _is_json_lines(start: str, named: str | None) -> bool:
 
 def reader(format: str) -> Callable[[Source, Choice], Table]:
     module, function = _READERS[format].split(".")
-    parse: Callable[[Source, Choice], Table]
-    parse = getattr(import_module(f"{__package__}.{module}"), function)
+    home = import_module(f"{__package__}.{module}")
+    parse: Callable[[Source, Choice], Table] = getattr(home, function)
     return parse

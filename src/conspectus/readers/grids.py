@@ -1,5 +1,6 @@
 """Records from rows of cells, as people lay them out in CSV files and sheets."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -14,6 +15,8 @@ type Row = Sequence[Any]
 HEAD_ROWS = 50  # the header is among these
 MOST_COLUMNS = 20_000  # Excel has 16,384
 _SENTENCE_WORDS = 4
+_UNIT = re.compile(r"\[[^]]{1,6}\]|\([^)]{1,6}\)|-")
+_TOTALS = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt):?(?: [-\d.,%$€£ ]*)?", re.IGNORECASE)
 
 
 def distinct(header: Iterable[str]) -> list[str]:
@@ -68,7 +71,37 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
     if len(row) == 1:
         return len(row[0].split()) >= _SENTENCE_WORDS
     long = max(len(cell.split()) for cell in row) >= _SENTENCE_WORDS
-    return long and (row[0].isdecimal() or any(cell.endswith((".", "!")) for cell in row))
+    recurs = any(
+        cell in other for cell in row for other in below if other != row
+    )  # as a label does
+    return long and (row[0].isdecimal() or recurs or any(cell[-1] in ".!" for cell in row))
+
+
+def _data_rows(
+    body: list[Row], rest: Iterator[Row], headings: list[str], source: str
+) -> Iterator[Row]:
+    """Without blank rows, further rows of headings, and a last row of totals."""
+    lone = len(headings) == 1
+    for at, row in enumerate(body[: 0 if lone else 2]):
+        cells = filled(row)
+        units = at == 0 and all(map(_UNIT.fullmatch, cells))
+        if cells and (units or cells[0].startswith('{"ImportId"')):  # Qualtrics has three rows
+            warn(f"{source} has further headings ({cells[0][:40]}…), which are not documents.")
+            body = body[at + 1 :]
+            break
+    last: Row | None = None
+    for row in chain(body, rest):
+        used = (row and str(row[0] or "").strip()) or filled(row)
+        # A lone "" is a lone column's missing value. A header recurs where files were joined.
+        if (used or (lone and row == [""])) and (lone or row != headings):
+            if last is not None:
+                yield last
+            last = row
+    if last is not None:
+        if not lone and _TOTALS.fullmatch(" ".join(filled(last))):
+            warn(f"{source} ends with a row of totals, which is not a document.")
+        else:
+            yield last
 
 
 def records_in(rows: Iterable[Row], source: str, wanted: Sequence[str] = ()) -> Iterator[Record]:
@@ -97,12 +130,10 @@ def records_in(rows: Iterable[Row], source: str, wanted: Sequence[str] = ()) -> 
         for position, name in enumerate(header)
         if not headings[position] and not any(filled(row[position : position + 1]) for row in body)
     ]
+    if at and any(len(filled(row)) >= width for row in head[:at]):
+        warn(f"{source} is read from its header, {', '.join(header)[:60]}, and not from above it.")
     ragged, first = 0, 0
-    for number, row in enumerate(chain(body, rows), 1):
-        if not (row and str(row[0] or "").strip()) and not filled(row) and width + len(row) != 2:
-            continue  # but a lone "" is a lone column's missing value
-        if row == headings:  # files were joined
-            continue
+    for number, row in enumerate(_data_rows(body, rows, headings, source), 1):
         record = dict(zip(header, row, strict=False))
         if len(row) != width and (len(row) < width or filled(row[width:])):
             ragged, first = ragged + 1, first or number

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from itertools import chain
 from typing import IO, Any
 
@@ -29,7 +30,8 @@ def parse(source: Source, choice: Choice) -> Table:
 
 def parse_lines(source: Source, choice: Choice, span: Span | None = None) -> Table:
     """With a span of bytes, only the lines that start in it."""
-    return table_of(chain.from_iterable(_blocks(source, span)))
+    first = chain.from_iterable(_blocks(source, None)) if span else None
+    return table_of(chain.from_iterable(_blocks(source, span)), first)
 
 
 def is_splittable(head: bytes) -> bool:
@@ -85,10 +87,14 @@ def _decode_leniently(data: bytes | str) -> list[Any]:
     return list(json.loads(clean))
 
 
+def _opened(source: Source, encoding: str) -> AbstractContextManager[IO[Any]]:
+    """The decoder takes UTF-8 as it is."""
+    return source.open() if encoding.startswith("utf-8") else source.text(encoding)
+
+
 def _blocks(source: Source, span: Span | None) -> Iterator[list[Any]]:
     encoding = json.detect_encoding(source.head())
-    stream: IO[Any]
-    with source.open() if encoding.startswith("utf-8") else source.text(encoding) as stream:
+    with _opened(source, encoding) as stream:
         start, end = span or (0, 0)
         if start:
             stream.seek(start - 1)
@@ -111,7 +117,6 @@ def _blocks(source: Source, span: Span | None) -> Iterator[list[Any]]:
 def _lines_before(source: Source, encoding: str, start: int, done: int) -> int | None:
     if start:
         return None
-    stream: IO[Any]
-    with source.open() if encoding.startswith("utf-8") else source.text(encoding) as stream:
+    with _opened(source, encoding) as stream:
         blocks = (stream.read(min(MB, done - at)) for at in range(0, done, MB))
         return sum(block.count("\n" if isinstance(block, str) else b"\n") for block in blocks)

@@ -23,16 +23,18 @@ TITLE = _ranks(
     "titel titre título titulo titolo tytuł заголовок название 标题 題名 题名 タイトル 제목"
 )
 # These are the title only where no column above is.
-HEADING = _ranks("subject ticketsubject shortdescription summary heading betreff objet asunto")
+HEADING = _ranks(
+    "subject ticketsubject shortdescription summary heading question betreff objet asunto"
+)
 TEXT = _ranks(
     "text abstract abstractnote abstracttext body content contents fulltext description snippet "
     "bodytext pagecontent selftext articlebody reviewtext reviewbody ticketdescription "
     "dcdescription texte texto testo tekst inhalt beschreibung zusammenfassung résumé resumen "
     "resumo descripción descrição descrizione текст аннотация 摘要 正文 内容 本文 본문"
 )
-# These are the text only where no column above is.
+# These are the text only where no column above is, and no other has clearly more prose.
 REMARK = _ranks(
-    "summary message review comment feedback narrative question tweet post article document "
+    "summary message review comment feedback narrative tweet post article document "
     "sentence utterance transcript excerpt details response answer comments notes note"
 )
 URL = _ranks("url link uri href permalink htmlurl weburl pdflink doilink")

@@ -92,7 +92,7 @@ def _from_item(item: Any) -> Document:
         title, text = text_of(jsonable(item.title)), text_of(jsonable(item.text))
         return replace(item, id=first_of(jsonable(item.id)), title=title, text=text)
     value = jsonable(item)
-    if value is None or isinstance(item, str | int | float):
+    if value is None or isinstance(item, str | int | float) or getattr(item, "ndim", None) == 0:
         text = text_of(value)
         return Document(text=text, fields={"text": text})
     advice = (

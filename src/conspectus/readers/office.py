@@ -51,7 +51,8 @@ def _docx(archive: zipfile.ZipFile, source: Source) -> Table:
     body = root_of(archive.read("word/document.xml"), source)
     for copy in body.findall(".//{*}Fallback"):  # text boxes are stored twice
         copy.clear()
-    title, paragraphs = "", []
+    title = ""
+    paragraphs: list[str] = []
     for paragraph in body.iter("{*}p"):
         parts = (
             part.text or "" if local(part.tag) == "t" else _SPACES.get(local(part.tag), "")

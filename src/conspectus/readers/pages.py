@@ -12,7 +12,7 @@ DEEPEST_PAGE = 5000  # open elements; parsing takes time in proportion to depth 
 _NESTING_TAG = re.compile(r"<(/?)(?:div|span|section|ul|ol|table|blockquote|b|i)[\s>]", re.I)
 _UNSEEN = ["script", "style", "noscript", "template", "svg", "nav", "footer", "select", "button"]
 _BLOCKS = "p,div,li,td,th,h1,h2,h3,h4,h5,h6,br,pre,blockquote,dt,dd,section,figcaption,header"
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,10000}?)\n\1(?:\n|$)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.{0,10000}?)\n\1 *(?:\n|$)", re.DOTALL)
 _HEADING = re.compile(r"\s*(?:# +(.+)|(.+)\n=+ *$)", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\][\n]{0,500})\](?:\([^()\n]{0,2000}\)|\[\w{0,50}\])")
 _MARKS = re.compile(

@@ -16,7 +16,9 @@ _HOMES = ("response.docs", "hits.hits", "results", "documents", "message.items",
 _OPENALEX = Columns(("title", "display_name"), ("abstract",), ("id",), ("doi", "id"), ("terms",))
 _CSL = Columns(("title",), ("abstract",), ("id",), ("URL",), ("keyword",))
 _SEARXNG = Columns(("title",), ("content",), (), ("url",), ("tags",))
+_GROUP_PATHS = ("groups.doclist.docs", "doclist.docs")
 _SEARCH_DEPTH = 4
+_TELLING = 50  # records, enough to know a catalogue by
 
 
 def table_in(value: Any, source: Source) -> Table:
@@ -35,7 +37,7 @@ def table_in(value: Any, source: Source) -> Table:
     if items is None:
         if cause := complaint_in(value):
             raise source.malformed(f"is an error reply: {cause}", "Run the search again")
-        items = [value]
+        items = [value] if value else []
     query = dig(value, "query") or dig(value, "responseHeader.params.q")
     query = query if isinstance(query, str) and ":" not in query else None
     return table_of(items)._replace(query=query)
@@ -47,25 +49,31 @@ def complaint_in(reply: Any) -> str:
     return next(filter(None, (text_of(dig(reply, place)) for place in places)), "")[:300]
 
 
-def table_of(items: Iterable[Any]) -> Table:
-    """Records from objects or strings, with plain fields for those that a catalogue encodes."""
+def table_of(items: Iterable[Any], first: Iterable[Any] | None = None) -> Table:
+    """Records from objects or strings, with plain fields for those that a catalogue encodes.
+
+    The catalogue is known by the `first` items of the file, if these are not they.
+    """
     records = (item if type(item) is dict else {"text": item} for item in items)
-    first = list(islice(records, 1))
-    keys = first[0].keys() if first else set()
-    rest = chain(first, records)
+    head = list(islice(records, _TELLING))
+    rest = chain(head, records)
+    if first is not None:
+        head = [item for item in islice(first, _TELLING) if type(item) is dict]
+    keys: set[str] = set().union(*head)
+    texts = set(Names(keys).among(names.TEXT))
     if "_id" in keys and keys & {"_source", "_index"}:
         return Table(map(_elasticsearch, rest))
-    if "abstract_inverted_index" in keys or (
-        first and str(first[0].get("id")).startswith("https://openalex.org/W")
-    ):
-        return Table(map(_openalex, rest), _OPENALEX)
-    if "type" in keys and keys & {"issued", "container-title", "citation-key", "DOI"}:
-        return Table(map(_csl, rest), _CSL)
-    if keys >= {"url", "title"} and keys & {"engine", "engines"}:
+    if texts <= {"abstract"}:
+        ids = (str(record.get("id")) for record in head)
+        if "abstract_inverted_index" in keys or any("openalex.org/W" in id for id in ids):
+            return Table(map(_openalex, rest), _OPENALEX)
+        if keys >= {"type", "title"} and keys & {"issued", "container-title", "citation-key"}:
+            return Table(map(_csl, rest), _CSL)
+    if keys >= {"url", "title"} and keys & {"engine", "engines"} and texts <= {"content"}:
         return Table(rest, _SEARXNG)
-    if keys >= {"key", "version", "data"}:  # Zotero's API
-        return Table(record.get("data", record) for record in rest)
-    if keys >= {"key", "fields"} and isinstance(first[0]["fields"], dict):  # Jira's
+    if keys >= {"key", "version", "data"} and not texts:  # Zotero's API
+        return Table(_lifted(record, "data") for record in rest)
+    if keys >= {"key", "fields"} and not texts:  # Jira's
         return Table(_lifted(record, "fields") for record in rest)
     return Table(rest)
 
@@ -77,7 +85,7 @@ def _items_in(value: Record) -> list[Any] | None:
         items = dig(value, home)
         if isinstance(items, list) and (_are_objects(items) or not (titled or _is_text(found))):
             return items
-    if groups := dig(value, "grouped"):  # Solr's, by field
+    if isinstance(groups := value.get("grouped"), dict):  # Solr's, by field
         lists = [dig(groups, f"{field}.{path}") for field in groups for path in _GROUP_PATHS]
         return list(_flattened([items for items in lists if items]))
     if _is_text(found) or (titled and not any(map(_has_documents, _lists(value)))):
@@ -92,9 +100,6 @@ def _items_in(value: Record) -> list[Any] | None:
     if len(cells) > 2 and all(isinstance(cell, str) and " " in cell for cell in cells):
         return [{"id": key, "text": text} for key, text in value.items()]
     return None
-
-
-_GROUP_PATHS = ("groups.doclist.docs", "doclist.docs")
 
 
 def _flattened(items: list[Any]) -> Iterator[Any]:

@@ -2,8 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Iterator
-from itertools import batched, groupby, islice
+from collections.abc import Iterator, Sequence
+from itertools import batched, chain, groupby, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from conspectus.documents import Document
@@ -75,7 +75,7 @@ class Partition(NamedTuple):
             columns = columns._replace(id=())
         if self.span:
             return columns, _records_in(self.source, self.span)
-        return columns, (record for part in (sample, records) for record in part)
+        return columns, chain(sample, records)
 
 
 class Scan:
@@ -148,7 +148,7 @@ def scan(
         tuple(
             Partition(source, choice, like, file, span)
             for file, source in enumerate(sources)
-            for span in _spans(source, partition_bytes) or [None]
+            for span in _spans(source, partition_bytes)
         )
     )
 
@@ -173,17 +173,17 @@ def _ids_in(partition: Partition) -> list[str | None]:
         return [document.id for chunk in chunks for document in chunk]
 
 
-def _spans(source: Source, step: int) -> list[tuple[int, int]]:
+def _spans(source: Source, step: int) -> Sequence[tuple[int, int] | None]:
     """How to split a file, if it is large and its format allows."""
     try:
         with source.raw() as stream:
             if compression_of(stream) or (size := stream.seek(0, io.SEEK_END)) <= step:
-                return []
+                return [None]
         format = formats.detect(source)
         if format == "parquet":
             from conspectus.readers.parquet import spans
 
-            return spans(source, step)
+            return spans(source, step) or [None]
         if format == "jsonl":
             from conspectus.readers.json_text import is_splittable
 
@@ -192,7 +192,7 @@ def _spans(source: Source, step: int) -> list[tuple[int, int]]:
     except ConspectusError:
         if source.folder is None:  # in a folder, it is named when it is read
             raise
-    return []
+    return [None]
 
 
 def _records_in(source: Source, span: tuple[int, int]) -> Iterator[Record]:

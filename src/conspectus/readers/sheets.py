@@ -1,23 +1,18 @@
 """Workbooks: XLSX, XLS, XLSB and ODS."""
 
 import io
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from conspectus.errors import ConspectusError, warn
+from conspectus.errors import warn
 from conspectus.readers import names
 from conspectus.readers.columns import Choice, listed
+from conspectus.readers.extents import check_extent
 from conspectus.readers.grids import HEAD_ROWS, filled, header_at, records_in
-from conspectus.readers.office import opened_zip
-from conspectus.readers.streams import MB, Source, Table
+from conspectus.readers.streams import Source, Table
 from conspectus.readers.values import Record, jsonable
-
-MOST_CELLS = 100_000_000  # in the rectangle that a sheet's values span, all of which is allocated
-_FAR_CELL = re.compile(rb'r="([A-Z]{2,3})\d+"[^<>]*(?<!/)>')  # one with a value, beyond column Z
-_ROW = re.compile(rb'row r="(\d+)"')
 
 
 class _Sheet(NamedTuple):
@@ -56,8 +51,9 @@ def parse(source: Source, choice: Choice) -> Table:
 
 def _records(sheets: list[_Sheet], source: Source, wanted: list[str]) -> Iterator[Record]:
     for sheet in sheets:
-        rows = ([cell if type(cell) is str else _value(cell) for cell in row] for row in sheet.rows)
-        for record in records_in((row for row in rows if row != [""]), source.name, wanted):
+        used = (row for row in sheet.rows if row.count("") < len(row))
+        rows = ([cell if type(cell) is str else _value(cell) for cell in row] for row in used)
+        for record in records_in(rows, source.name, wanted):
             if len(sheets) > 1:
                 record.setdefault("sheet", sheet.name)
             yield record
@@ -72,7 +68,7 @@ def _value(cell: Any) -> Any:
 def _sheets(source: Source, wanted: list[str]) -> Iterator[_Sheet]:
     data = source.whole()
     if data.startswith(b"PK"):
-        _check_extent(data, source)
+        check_extent(data, source)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
@@ -89,26 +85,3 @@ def _sheets(source: Source, wanted: list[str]) -> Iterator[_Sheet]:
             f"cannot be read as a workbook ({error})",
             "Save it as XLSX, or DOCX if it is a document, without a password",
         ) from error
-
-
-def _check_extent(data: bytes, source: Source) -> None:
-    """One stray value in a far corner would take all the memory there is."""
-    with opened_zip(data, source) as archive:
-        for name in archive.namelist():
-            if not name.startswith("xl/worksheets/") or not name.endswith(".xml"):
-                continue
-            letters, height, rest = {b"Z"}, 0, b""
-            with archive.open(name) as stream:
-                while block := stream.read(4 * MB):
-                    block = rest + block
-                    letters.update(_FAR_CELL.findall(block))
-                    height = max([height, *map(int, _ROW.findall(block))])
-                    rest = block[-200:]
-            last = max(letters, key=lambda column: (len(column), column))
-            width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-            if width * height > MOST_CELLS:
-                raise ConspectusError(
-                    "too_large",
-                    f"{source.name} has a sheet that reaches column {last.decode()} and row "
-                    f"{height:,}, over {MOST_CELLS:,} cells. Clear any stray cell, or save as CSV.",
-                )

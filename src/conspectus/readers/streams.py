@@ -134,6 +134,9 @@ class Source(NamedTuple):
                     )
         return b"".join(parts)
 
+    def empty(self) -> ConspectusError:
+        return self.malformed("is empty: it has no records", "Check that it was saved in full")
+
     def malformed(self, cause: str, fix: str = "Mend it, or export it again") -> ConspectusError:
         return ConspectusError("bad_input", f"{self.name} {cause.rstrip('.')}. {fix}.")
 

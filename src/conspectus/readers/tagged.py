@@ -81,7 +81,7 @@ def _records(source: Source, syntax: _Syntax) -> Iterator[Record]:
     tag, unended = "", 0
     with source.text(source.encoding()) as stream:
         for line in lines_of(stream, source):
-            line = line.lstrip("\ufeff")  # joined files keep their byte order marks
+            line = line if line.isascii() else _retyped(line)
             if found := tagged(line):
                 tag, value = found.groups()
                 if tag == end or tag in syntax.outside or (tag == start and start in record):
@@ -102,6 +102,12 @@ def _records(source: Source, syntax: _Syntax) -> Iterator[Record]:
         warn(
             f"{source.name} lacks the {end} tag after {unended:,} of its records. Is it cut short?"
         )
+
+
+def _retyped(line: str) -> str:
+    """With its tag's spaces and dash as they were before a word processor or a web page."""
+    line = line.lstrip("\ufeff")  # joined files keep their byte order marks
+    return line[:6].replace("\xa0", " ").replace("–", "-") + line[6:]
 
 
 def _finished(record: dict[str, list[str]]) -> Record:

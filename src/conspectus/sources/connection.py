@@ -113,7 +113,7 @@ class Connection:
         return reply, bytes(data)
 
     def _redirected(self, url: httpx2.URL, target: httpx2.URL) -> httpx2.URL:
-        """The request is repeated as it was, since a POST turned into a GET would lose the query."""
+        """Where to repeat the request as it was: a POST turned into a GET would lose the query."""
         upgrade = (target.scheme, target.host, target.port, url.port) == (
             "https",
             url.host,

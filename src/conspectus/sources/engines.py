@@ -89,11 +89,12 @@ def _solr(search: Search) -> Pages:
         return url.copy_merge_params({"start": start, "rows": min(PAGE, search.limit - start)})
 
     first = connection.send(page(url, 0))
-    if text and "qf" not in url.params and first.status <= 400:
-        # A new collection's default field is empty, so search the fields that will be clustered.
-        if not dig(first.value, "response.docs") and (fields := _solr_fields(search, everything)):
-            url = url.copy_merge_params({"qf": fields})
-            first = connection.send(page(url, 0))
+    # A new collection's default field is empty, so search the fields that will be clustered.
+    fruitless = first.status <= 400 and not dig(first.value, "response.docs")
+    unaimed = text and "qf" not in url.params
+    if fruitless and unaimed and (fields := _solr_fields(search, everything)):
+        url = url.copy_merge_params({"qf": fields})
+        first = connection.send(page(url, 0))
     reply, seen = connection.accepted(first), 0
     while True:
         results = _results(search, reply, "response.docs")
