@@ -2,7 +2,7 @@
 
     python tools/build_wordnet.py [/usr/share/wordnet [OUTPUT]]
 
-The same input and stemmer give the same bytes.
+The same input and libraries give the same bytes.
 """
 
 import re
@@ -15,6 +15,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from stem_vectors import stem_vectors
 
 from conspectus.knowledge import wordnet as wn
 from conspectus.knowledge.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Link
@@ -122,7 +123,7 @@ def plurals(lemma: str, irregular: dict[tuple[int, str], list[str]]) -> Iterator
         forms.append(head[:-3] + "men")
     if head.endswith("sis"):
         forms.append(head[:-2] + "es")
-    elif not re.search("(?:[^su]s|ness)$", head):  # most such nouns are plural already
+    elif not re.search("(?:[^asu]s|ness)$", head):  # most such nouns are plural already
         forms.append(with_s(head))
     if re.search("(?:[aeo]|ar)ch$", head):
         forms.append(head + "s")  # stomachs, monarchs
@@ -301,7 +302,8 @@ def build(folder: Path) -> Arrays:
     numbers = {(synset.part, synset.offset): number for number, synset in enumerate(synsets)}
     lemmas = read_lemmas(folder, synsets, numbers)
     forms = surface_forms(lemmas, read_irregular_forms(folder), synsets)
-    return {**form_arrays(forms), **synset_arrays(synsets, numbers), **gloss_arrays(synsets)}
+    arrays = {**form_arrays(forms), **synset_arrays(synsets, numbers), **gloss_arrays(synsets)}
+    return {**arrays, **stem_vectors(wn.WordNet(arrays))}
 
 
 if __name__ == "__main__":

@@ -27,12 +27,14 @@ NOUN, VERB, ADJECTIVE, ADVERB = range(4)
     RELATION, SHAPE, STATE, SUBSTANCE, TIME,
 ) = range(3, 29)  # fmt: skip
 
+DIMENSIONS = 128  # of a stem's vector
 CAPITAL = 0x80  # added to a lemma's place in its synset, where it is written with a capital
 NO_STEM = 0xFFFF  # of stop words and punctuation in glosses
 LINK_BITS = 20  # of a link hold its synset, and the higher ones its kind
 _GLOSS_SPACE = re.compile(r"(?<=\w)\n(?=\w)")  # between two words of a gloss, a space is implied
 _EXAMPLES = re.compile(r'[;:] *"')
 _NODE_PREFIX = "wn:"
+_HALF_BYTES = np.column_stack(divmod(np.arange(256), 16)).astype(np.float32) - 8
 
 _opening = threading.Lock()
 
@@ -49,6 +51,7 @@ class Link(IntFlag):
     WHOLE = 64
     PART = 128
     OTHER = 256  # antonyms, similar adjectives, attributes, entailments, causes
+    ANY = 511
 
 
 class Runs(NamedTuple):
@@ -166,6 +169,12 @@ class WordNet(Thesaurus):
         """The number of each folded English Snowball stem."""
         return positions(terms, self._arrays["stems"])
 
+    def vectors(self, stems: Ints) -> Floats:
+        """Stems × DIMENSIONS: close for related stems, about equally long, and 0 for rare ones."""
+        stored = self._arrays["vectors"].reshape(-1, DIMENSIONS // 2)
+        packed = stored.take(self._arrays["vector_rows"][stems], axis=0)
+        return _HALF_BYTES.view(np.int64).take(packed).view(np.float32)
+
     def lemmas(self, synset: int) -> tuple[str, ...]:
         """Its words and phrases as they are written, the preferred one first."""
         return tuple(lemma for lemma, _ in self._numbered_lemmas(synset))
@@ -181,13 +190,9 @@ class WordNet(Thesaurus):
     def sense(self, synset: int, place: int = 0) -> Sense:
         """A noun synset, as a meaning of the lemma in that place."""
         lemmas = self._numbered_lemmas(synset)
-        first, own = (
-            f"{lemma.lower().replace(' ', '_')}%1:{self.files[synset]:02}:{number:0>2}::"
-            for lemma, number in (lemmas[0], lemmas[place])
-        )
         return Sense(
-            own,
-            _NODE_PREFIX + first,
+            self._key(synset, lemmas[place]),
+            _NODE_PREFIX + self._key(synset, lemmas[0]),
             tuple(lemma for lemma, _ in lemmas),
             _EXAMPLES.split(self.gloss(synset), maxsplit=1)[0],
             self.name,
@@ -195,13 +200,25 @@ class WordNet(Thesaurus):
 
     def synset(self, sense: Sense) -> int:
         """The inverse of `sense`; -1 for a sense from elsewhere."""
-        lemma, _, numbers = sense.node.removeprefix(_NODE_PREFIX).partition("%")
-        lemma = lemma.replace("_", " ")
-        for synset in self._run("meaning", self.find([lemma])[0]).tolist():
-            first, number = self._numbered_lemmas(synset)[0]
-            if (first.lower(), f"1:{self.files[synset]:02}:{number:0>2}::") == (lemma, numbers):
-                return int(synset)
-        return -1
+        return self.synsets([sense])[0]
+
+    def synsets(self, senses: Sequence[Sense]) -> list[int]:
+        keys = [sense.node.removeprefix(_NODE_PREFIX) for sense in senses]
+        rows = self.find([key.partition("%")[0].replace("_", " ") for key in keys])
+        synsets = []
+        for key, row in zip(keys, rows.tolist(), strict=True):
+            alike = (
+                one
+                for one in self._run("meaning", row).tolist()
+                if f":{self.files[one]:02}:" in key
+            )
+            synsets.append(
+                next(
+                    (one for one in alike if self._key(one, self._numbered_lemmas(one)[0]) == key),
+                    -1,
+                )
+            )
+        return synsets
 
     # As a thesaurus
 
@@ -224,6 +241,9 @@ class WordNet(Thesaurus):
             return ()
         linked = self.links(np.array([self.synset(sense)]), kinds)
         return tuple(map(self.sense, linked.values.tolist()))
+
+    def _key(self, synset: int, lemma: tuple[str, str]) -> str:
+        return f"{lemma[0].lower().replace(' ', '_')}%1:{self.files[synset]:02}:{lemma[1]:0>2}::"
 
     def _numbered_lemmas(self, synset: int) -> list[tuple[str, str]]:
         """Each lemma, with the number that tells its senses in one lexicographer file apart."""
