@@ -9,6 +9,8 @@ from conspectus.errors import Code, ConspectusError
 from conspectus.settings import OPTIONS, Option, Settings
 from conspectus.web import limits
 
+OTHER_ID = "~other"  # stands for the documents that are in no concept
+
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -149,6 +151,7 @@ class Refusal(BaseModel):
 
 class Made(BaseModel):
     overview: str = Field(description='its id; "collection" is the collection\'s own')
+    concept: str | None = Field(description="the id of the concept that the edit leaves")
 
 
 class Job(BaseModel):

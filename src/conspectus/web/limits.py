@@ -16,10 +16,10 @@ JOB_DOCUMENTS = 500_000
 FILES = 1000  # in one upload
 HITS = 1000
 
-QUEUED_REQUESTS = 128  # waiting for a worker
-QUEUED_JOBS = 4  # each may hold a whole upload
-REQUEST_SECONDS = 120
-JOB_SECONDS = 3600
+QUEUED_SHORT = 128  # waiting for a worker
+QUEUED_LONG = 4  # each may hold a whole upload
+SHORT_SECONDS = 120
+LONG_SECONDS = 3600
 
 # Work below both sizes takes a second or two, so it need not wait behind a long job.
 SHORT_BYTES = 4 * MB

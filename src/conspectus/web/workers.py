@@ -41,23 +41,16 @@ class Pool:
         self._room = size + queue
         self._seconds = seconds
 
-    async def run[T](self, function: Callable[..., T], /, *arguments: Any) -> T:
-        self._check_room()
+    async def run[T](
+        self, function: Callable[..., T], /, *arguments: Any, progress: Progress = no_progress
+    ) -> T:
+        """The function's result. Cancelling this stops the work."""
+        self.check_room()
         self._room -= 1
         try:
-            return await self._call(function, arguments, no_progress)
+            return await self._call(function, arguments, progress)
         finally:
             self._room += 1
-
-    def start[T](
-        self, function: Callable[..., T], /, *arguments: Any, progress: Progress
-    ) -> asyncio.Task[T]:
-        """Refuse the work at once, or queue it. Cancelling the task stops it."""
-        self._check_room()
-        self._room -= 1
-        task = asyncio.create_task(self._call(function, arguments, progress))
-        task.add_done_callback(self._make_room)
-        return task
 
     def warm(self, function: Callable[..., object], /, *arguments: Any) -> Awaitable[object]:
         """Start every worker with this call."""
@@ -67,12 +60,9 @@ class Pool:
         for worker in self._workers:
             worker.stop()
 
-    def _check_room(self) -> None:
+    def check_room(self) -> None:
         if not self._room:
             raise ConspectusError("busy", "The server's queue is full. Try again in a moment.")
-
-    def _make_room(self, _: object) -> None:
-        self._room += 1
 
     async def _call[T](
         self, function: Callable[..., T], arguments: tuple[Any, ...], progress: Progress

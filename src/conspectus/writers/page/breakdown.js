@@ -49,7 +49,12 @@ function Table({ model, column, measure, selection, select }) {
   }, [model, column]);
   const totals = column.values.map(({ members }) => members.length);
   const amounts = (c) => counts(c).map((n, i) => (measure === "share" ? n / totals[i] : n));
-  const largest = Math.max(...model.root.children.flatMap(amounts)) || 1;
+  // Bars share a scale with those of their siblings.
+  const families = Map.groupBy(concepts, (concept) => concept.parent);
+  const scales = new Map();
+  for (const [parent, siblings] of families) {
+    scales.set(parent, siblings.flatMap(amounts).reduce((a, b) => Math.max(a, b), 0) || 1);
+  }
 
   const cell = (concept, amount, index) => {
     const [count, { label }] = [counts(concept)[index], column.values[index]];
@@ -59,7 +64,7 @@ function Table({ model, column, measure, selection, select }) {
       <td>
         <button data-stop tabindex="-1" aria-label=${name} title=${name}
           aria-pressed=${concept === selection.concept && label === selection.value}
-          style=${{ "--amount": `${amount / largest}` }}
+          style=${{ "--amount": `${amount / scales.get(concept.parent)}` }}
           onClick=${() => select(concept, { value: label })}>
           ${count > 0 && html`<span>${measure === "share" ? share : number(count)}</span><i />`}
         </button>

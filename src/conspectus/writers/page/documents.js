@@ -65,8 +65,8 @@ function Card({ card, concept, model, sought, select, selected }) {
             </button>`}
         </p>`}
       ${!card.title && !card.text && html`<p class="text">This document has no text.</p>`}
-      <${Reason} ...${{ concept, selected, terms, synonyms, search }} partial=${card.partial} />
       <div class="facts">
+        <${Reason} ...${{ concept, selected, terms, synonyms, search }} partial=${card.partial} />
         ${others.slice(0, MOST_CHIPS).map((other) => html`<${Chip} concept=${other} onSelect=${select} />`)}
         ${card.id && html`<span class="id">${card.id}</span>`}
         ${link && html`
@@ -80,7 +80,7 @@ function Card({ card, concept, model, sought, select, selected }) {
 function Reason({ concept, selected, terms, synonyms, search, partial }) {
   const parts = [...search];
   if (terms.length) parts.push(`uses ${terms.slice(0, 6).join(", ")}`);
-  if (synonyms.length) parts.push(`says ${synonyms.slice(0, 4).join(", ")} for “${concept.label}”`);
+  if (synonyms.length) parts.push(`by thesaurus, ${synonyms.slice(0, 4).join(", ")}`);
   if (concept && !parts.length) {
     const absent = partial ? "the part in this report has none" : "it has none";
     parts.push(concept.isOther ? "fits no concept" : `resembles the others; ${absent} of the terms`);

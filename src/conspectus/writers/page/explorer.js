@@ -2,7 +2,7 @@
 //
 // `source` supplies what is too large to hold in the model:
 //   cards([{ position, concept }]), column(field), find(text), and optionally listable(positions).
-// The app adds `controls` for the whole overview, and an `Actions` component for one concept.
+// The app adds `controls` for the whole overview, and `actions(concept)` for one concept.
 import { BreakdownView } from "./breakdown.js";
 import { useLoaded } from "./hooks.js";
 import { MapView } from "./map.js";
@@ -20,7 +20,7 @@ const VIEWS = [
   { name: "fields", label: "By field", View: BreakdownView },
 ];
 
-export function Explorer({ model, source, route, go, controls, Actions }) {
+export function Explorer({ model, source, route, go, controls, actions, busy }) {
   const view = VIEWS.find(({ name }) => name === route.view) ?? VIEWS[0];
   const field = model.fields.includes(route.field) ? route.field : model.fields[0];
   const concept = model.concepts.get(route.concept);
@@ -43,7 +43,7 @@ export function Explorer({ model, source, route, go, controls, Actions }) {
   const props = { model, source, route, go, selection, select, selectNode, column };
   const chosen = concept ?? selection.node;
   return html`
-    <main class="explorer" onKeyDown=${onKeyDown}>
+    <main class="explorer" aria-busy=${Boolean(busy)} onKeyDown=${onKeyDown}>
       <section class="stage">
         <header>
           <div class="heading">
@@ -61,7 +61,7 @@ export function Explorer({ model, source, route, go, controls, Actions }) {
             <span>${chosen.label}</span> See documents <${Icon} name="down" />
           </button>`}
       </section>
-      <${Panel} ...${props} Actions=${Actions} />
+      <${Panel} ...${props} actions=${actions} />
     </main>`;
 }
 
@@ -94,4 +94,6 @@ const NoConcepts = ({ model }) =>
     ? html`<${Empty} title="No concepts stand out">
         <p>A concept needs at least two documents with something in common. Try more documents.</p>
       <//>`
-    : html`<${Empty} title="No documents"><p>There is nothing here to group.</p><//>`;
+    : html`<${Empty} title=${model.query ? "Nothing found" : "No documents"}>
+        <p>${model.query ? "Try other or fewer words." : "There is nothing here to group."}</p>
+      <//>`;

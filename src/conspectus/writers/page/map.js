@@ -78,7 +78,8 @@ function Tile({ tile, isChosen, isStop, onPress }) {
     ? concept.children.map((child) => child.label)
     : furtherTerms(concept);
   return html`
-    <div class="tile tinted ${kind} ${isChosen ? "chosen" : ""}" style=${{ ...tint(concept), ...box }}
+    <div class="tile tinted ${kind} ${concept.isOther ? "other" : ""} ${isChosen ? "chosen" : ""}"
+      style=${{ ...tint(concept), ...box }}
       onClick=${() => onPress(tile)}>
       <button data-stop tabindex=${isStop ? 0 : -1} aria-pressed=${isChosen} aria-label=${name}
         title=${name} style=${inner}>

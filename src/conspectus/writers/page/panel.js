@@ -9,7 +9,7 @@ import { counted, furtherTerms, percent } from "./words.js";
 const TYPING_PAUSE = 250; // milliseconds
 const MOST_CHIPS = 12;
 
-export function Panel({ model, source, route, go, selection, select, selectNode, column, Actions }) {
+export function Panel({ model, source, route, go, selection, select, selectNode, column, actions }) {
   const { concept, node, field, value } = selection;
   const sought = route.find;
   const found = useLoaded(() => (sought ? source.find(sought) : null), [source, sought]);
@@ -49,7 +49,7 @@ export function Panel({ model, source, route, go, selection, select, selectNode,
             ? html`<${AboutNode} ...${{ node, select, selectNode }} />`
             : html`<h2>All documents</h2>
                 <p class="lead">Select a concept to see its documents, and why each is there.</p>`}
-        ${Actions && concept && html`<${Actions} key=${concept.id} concept=${concept} />`}
+        ${concept && actions?.(concept)}
       </header>
       <div class="list-bar">
         <span class="tally" role="status">

@@ -9,7 +9,7 @@ const INNER_GAP = 3;
 const INSET = 5; // from a group's edge to its subtopics
 const LEGIBLE_AREA = 3800; // square pixels that hold a two-word label
 const SMALLEST_GROUP = { width: 130, height: 110 };
-const ASPECT = 1.5; // labels are wide, so tiles should be
+const ASPECTS = [1.5, 2.2, 3.2, 1]; // width to height, the best-looking first
 
 /** The height at which the smaller concepts still have room for their labels. */
 export const legibleHeight = (focus, width) => (focus.children.length * LEGIBLE_AREA * 2.4) / width;
@@ -17,9 +17,9 @@ export const legibleHeight = (focus, width) => (focus.children.length * LEGIBLE_
 /** Tiles, each `{ kind, concept, x, y, width, height, label }`, a group before its subtopics. */
 export function layOut(focus, count, width, height) {
   const items = focus.children.map((concept) => ({ kind: "leaf", concept, size: concept.size }));
-  return divide(items, { x: 0, y: 0, width, height }, GAP).flatMap((tile) => {
+  return mostLegible(items, { x: 0, y: 0, width, height }, GAP, 24).flatMap((tile) => {
     const roomy = tile.width >= SMALLEST_GROUP.width && tile.height >= SMALLEST_GROUP.height;
-    return (roomy && tile.concept.children.length && group(tile, count)) || [labelled(tile, 26)];
+    return (roomy && tile.concept.children.length && group(tile, count)) || [tile];
   });
 }
 
@@ -46,9 +46,22 @@ function group(tile, count) {
     items.push({ kind: "more", concept, size, text: `${slight.length} more` });
   }
   if (concept.unplaced) items.push({ kind: "blank", size: concept.unplaced });
-  const inner = divide(items, box, INNER_GAP).filter(({ kind }) => kind !== "blank");
-  const subtopics = inner.map((part) => labelled(part, Math.min(15, label.size - 2)));
-  return [{ ...tile, kind: "group", head, label }, ...subtopics];
+  const subtopics = mostLegible(items, box, INNER_GAP, Math.min(14, label.size - 2));
+  return [{ ...tile, kind: "group", head, label, termLines: 0 }, ...subtopics];
+}
+
+/** Of the ways to divide the box, the one that cuts the fewest labels short. */
+function mostLegible(items, box, gap, ceiling) {
+  let best;
+  for (const aspect of ASPECTS) {
+    const tiles = divide(items, box, gap, aspect)
+      .filter(({ kind }) => kind !== "blank")
+      .map((tile) => labelled(tile, tile.concept.isOther ? 15 : ceiling));
+    const cut = tiles.filter(({ label }) => !label?.whole).length;
+    if (!best || cut < best.cut) best = { tiles, cut };
+    if (!cut) break;
+  }
+  return best.tiles;
 }
 
 function labelled(tile, ceiling) {
@@ -64,13 +77,13 @@ function labelled(tile, ceiling) {
   return { ...tile, label, padding, showsCount: spare >= 0 && label.whole, termLines };
 }
 
-function divide(items, { x, y, width, height }, gap) {
+function divide(items, { x, y, width, height }, gap, aspect) {
   const root = hierarchy({ children: items }).sum((item) => item.size ?? 0);
   // Dividing a narrower box and stretching it back makes the tiles wider than they are tall.
   const layout = treemap().tile(treemapSquarify.ratio(1));
-  layout.size([(width + gap) / ASPECT, height + gap])(root);
+  layout.size([(width + gap) / aspect, height + gap])(root);
   return (root.children ?? []).map(({ data, x0, x1, y0, y1 }) => {
-    const [left, right] = [Math.round(x0 * ASPECT), Math.round(x1 * ASPECT)];
+    const [left, right] = [Math.round(x0 * aspect), Math.round(x1 * aspect)];
     const [top, bottom] = [Math.round(y0), Math.round(y1)];
     const size = { width: Math.max(2, right - left - gap), height: Math.max(2, bottom - top - gap) };
     return { ...data, x: x + left, y: y + top, ...size };

@@ -15,6 +15,7 @@ def view_of(result: Result, name: str, fields: list[str]) -> dict[str, Any]:
     """Everything but the documents themselves."""
     return {
         "name": name,
+        "query": result.query,
         "language": result.language,
         "method": result.method,
         "count": len(result.ids),

@@ -1,0 +1,112 @@
+"""What the server was started with, and what it holds while it runs."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from fastapi import Depends, Request
+
+import conspectus
+from conspectus.errors import ConspectusError
+from conspectus.web import limits, tasks
+from conspectus.web.jobs import Jobs
+from conspectus.web.kept import Kept
+from conspectus.web.tasks import Entry, ThesaurusAt
+from conspectus.web.workers import Pool
+
+if TYPE_CHECKING:
+    from conspectus.collection import Collection
+
+COLLECTION = "collection"  # the id of the collection's own overview
+_MODEL_COST = 20  # a sentence model makes the same documents about this many times the work
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """All that names a file or a host is here, out of any request's reach."""
+
+    collection: Path | None = None
+    create: bool = False
+    thesauri: Sequence[str] = ()
+    model: str | None = None
+    sources: Mapping[str, str] = field(default_factory=dict)  # name: URL
+    columns: Mapping[str, Any] = field(default_factory=dict)  # of the sources' results
+    workers: int = 1
+    token: str | None = None
+    hosts: Sequence[str] = ()
+    stateless: bool = False
+    lingo_is_auto: bool = False
+
+
+class Site:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.defaults: dict[str, Any] = {}
+        if setup.thesauri:
+            self.defaults["thesauri"] = tuple(map(ThesaurusAt, setup.thesauri))
+        if setup.model:
+            self.defaults["model"] = setup.model
+        # Two lanes, so that short work never waits behind long work.
+        self.short = Pool(setup.workers, queue=limits.QUEUED_SHORT, seconds=limits.SHORT_SECONDS)
+        self.long = Pool(setup.workers, queue=limits.QUEUED_LONG, seconds=limits.LONG_SECONDS)
+        self.jobs = Jobs()
+        self.kept = Kept()
+        self._collection: Collection | None = None
+
+    async def __aenter__(self) -> Site:
+        try:
+            if self.setup.collection:
+                self._collection = conspectus.Collection(self.path, create=self.setup.create)
+            await self.short.warm(tasks.warm_up, self.defaults)
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.short.close()
+        self.long.close()
+        if self._collection is not None:
+            self._collection.close()
+
+    @property
+    def path(self) -> Path:
+        if self.setup.collection is None:
+            raise _no_collection()
+        return self.setup.collection
+
+    @property
+    def collection(self) -> Collection:
+        if self._collection is None:
+            raise _no_collection()
+        return self._collection
+
+    def entry(self, id: str) -> Entry:
+        if id != COLLECTION:
+            return self.kept.get(id)
+        return Entry(self.collection.overview(), self.path.name, {}, stored=True)
+
+    def lane(self, *, size: int = 0, count: int = 0) -> Pool:
+        """The workers for so many bytes or documents."""
+        cost = max(size / limits.SHORT_BYTES, count / limits.SHORT_DOCUMENTS)
+        return self.long if cost * (_MODEL_COST if self.setup.model else 1) > 1 else self.short
+
+    def run[T](self, function: Callable[..., T], /, *arguments: Any) -> Awaitable[T]:
+        """Call a function in a worker, on the lane that suits any body among its arguments."""
+        size = sum(len(argument) for argument in arguments if isinstance(argument, bytes))
+        return self.lane(size=size).run(function, *arguments)
+
+
+def _no_collection() -> ConspectusError:
+    return ConspectusError(
+        "not_found", "This server has no collection. Start it with: conspectus serve COLLECTION"
+    )
+
+
+async def _site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+AtSite = Annotated[Site, Depends(_site_of)]

@@ -1,0 +1,144 @@
+"""The work that is done in worker processes."""
+
+import io
+import pickle
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+import conspectus
+from conspectus import writers
+from conspectus.documents import Document
+from conspectus.errors import ConspectusWarning
+from conspectus.readers import as_documents, read_uploads
+from conspectus.web import limits
+from conspectus.web.bodies import AddRequest, ClusterRequest, OverviewRequest
+from conspectus.web.workers import report
+
+if TYPE_CHECKING:
+    from conspectus.knowledge.thesaurus import Thesaurus
+    from conspectus.overview import Overview
+    from conspectus.result import Result
+
+type Defaults = Mapping[str, Any]
+type Uploads = Sequence[tuple[str, bytes]]
+
+_WEIGHED = 100  # documents, from which the memory of all is estimated
+_OVERHEAD = 2  # Python's objects take about this many times their pickled size
+
+
+@dataclass(frozen=True)
+class ThesaurusAt:
+    """Stands for a thesaurus, and becomes it on arrival in a worker, which reads it only once."""
+
+    source: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _thesaurus, (self.source,)
+
+
+@cache
+def _thesaurus(source: str) -> Thesaurus:
+    return conspectus.read_thesaurus(source)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An overview, and what the server keeps with it."""
+
+    overview: Overview
+    name: str
+    options: dict[str, Any]  # those of the request
+    size: int = 0  # bytes, roughly, of its documents
+    scheme_size: int = 0
+    stored: bool = False  # these are the collection's own concepts
+    trial: bool = False  # other concepts for the whole collection, which a refit would store
+    hits: Mapping[str, dict[str, Any]] = field(default_factory=dict)  # why a search found each
+
+
+def noting[T](function: Callable[..., T], *arguments: Any) -> tuple[T, list[str]]:
+    """The function's result, and its warnings."""
+    with warnings.catch_warnings(record=True, action="always", category=ConspectusWarning) as seen:
+        result = function(*arguments)
+    return result, [str(note.message) for note in seen if note.category is ConspectusWarning]
+
+
+def warm_up(defaults: Defaults) -> None:
+    """Load what a request will need, and fail now if a thesaurus or the model is missing."""
+    conspectus.cluster(["Big cats hunt.", "Big cats sleep.", "Red cars", "Old cars"], **defaults)
+
+
+def cluster_to_json(body: bytes, defaults: Defaults) -> bytes:
+    request = ClusterRequest.parse(body)
+    limits.check_count(request.documents)
+    options = {**defaults, **request.options()}
+    overview, notes = noting(lambda: conspectus.cluster(request.documents, **options))
+    return msgspec.json.encode(overview.to_dict() | ({"warnings": notes} if notes else {}))
+
+
+def cluster_body(body: bytes, defaults: Defaults) -> Entry:
+    request = OverviewRequest.parse(body)
+    limits.check_count(request.documents, limits.JOB_DOCUMENTS)
+    documents = as_documents(request.documents)
+    return cluster_documents(documents, request.name or "Documents", request.options(), defaults)
+
+
+def cluster_uploads(
+    uploads: Uploads, reading: dict[str, Any], options: dict[str, Any], defaults: Defaults
+) -> Entry:
+    name = uploads[0][0] + (f" and {len(uploads) - 1} more" if len(uploads) > 1 else "")
+    return cluster_documents(_read(uploads, reading), name, options, defaults)
+
+
+def cluster_documents(
+    documents: Sequence[Document], name: str, options: dict[str, Any], defaults: Defaults
+) -> Entry:
+    report("analysing", 0, 0)
+    overview = conspectus.cluster(documents, progress=report, **defaults, **options)
+    sample = documents[:: max(1, len(documents) // _WEIGHED)]
+    size = _OVERHEAD * len(pickle.dumps(sample)) * len(documents) // max(1, len(sample))
+    return Entry(overview, name, options, size, _OVERHEAD * len(pickle.dumps(overview.scheme)))
+
+
+def cluster_again(*arguments: Any) -> Entry:
+    """As `cluster_documents`, without sending back the documents, which the server has."""
+    entry = cluster_documents(*arguments)
+    return replace(entry, overview=replace(entry.overview, documents=()))
+
+
+def export(result: Result, format: str, by: str | None) -> bytes:
+    stream = io.BytesIO()
+    noting(writers.write, result, stream, format, by)
+    return stream.getvalue()
+
+
+def add_body(path: Path, body: bytes) -> Any:
+    request = AddRequest.parse(body)
+    limits.check_count(request.documents, limits.JOB_DOCUMENTS)
+    with conspectus.Collection(path, create=False) as collection:
+        return collection.add(request.documents, replace=request.replace)
+
+
+def add_uploads(path: Path, uploads: Uploads, reading: dict[str, Any]) -> None:
+    documents = _read(uploads, reading)
+    with conspectus.Collection(path, create=False) as collection:
+        collection.add(documents, progress=report)
+
+
+def refit(path: Path, options: dict[str, Any]) -> None:
+    with conspectus.Collection(path, create=False) as collection:
+        collection.refit(progress=report, **options)
+
+
+def _read(uploads: Uploads, reading: dict[str, Any]) -> list[Document]:
+    def progress(stage: str, done: int, total: int) -> None:
+        limits.check_count(range(done), limits.JOB_DOCUMENTS)
+        report(stage, done, total)
+
+    report("reading", 0, 0)
+    return read_uploads(uploads, progress=progress, **reading)
