@@ -1,20 +1,22 @@
 """Which sense a word has in its context."""
 
-from collections.abc import Mapping, Sequence
+import operator
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.knowledge.similarity import Bags, extended_glosses
+from conspectus.errors import ConspectusError
+from conspectus.knowledge.similarity import CLOSENESS, OVERLAP, PRIOR, Bags, extended_glosses
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
 from conspectus.knowledge.wordnet import NOUN, WordNet, as_form, wordnet
+from conspectus.settings import Model
 from conspectus.text.words import terms_in
 
-# The log odds of a sense are the sum of these, each times its measure.
-_PRIOR = 0.65
-_OVERLAP = 18.0
-_CLOSENESS = 4.5
+_SECTION = 20_000  # characters of a long text that are taken to be about one subject
+_LONGEST_NOUN = 200  # characters
 
 
 class Mention(NamedTuple):
@@ -23,6 +25,50 @@ class Mention(NamedTuple):
     text: str
     context: Mapping[str, float]  # terms, with weights
     doubt: float = 0  # log odds that it is a name, or for another reason not what it seems
+
+
+def senses(
+    text: str, spans: Iterable[tuple[int, int]], model: Model | None = None
+) -> list[Sense | None]:
+    """The WordNet sense of the English noun at each (start, end); None where WordNet lacks it.
+
+    `model` is a sentence model, as for `cluster`.
+    """
+    from conspectus.knowledge.model import load_model
+    from conspectus.knowledge.tagging import tag
+
+    checked = _checked(text, spans)
+    loaded = None if model is None else load_model(model)
+    sections = defaultdict(list)
+    for start, end in dict.fromkeys(checked):
+        if end - start <= _LONGEST_NOUN:
+            sections[start // _SECTION].append((start, end))
+    found: dict[tuple[int, int], Sense | None] = {}
+    for number, section in sections.items():
+        first = max(number * _SECTION - _SECTION // 4, 0)
+        passage = text[first : (number + 1) * _SECTION + _SECTION // 4]
+        shifted = [(start - first, end - first) for start, end in section]
+        found.update(zip(section, tag(passage, shifted, loaded), strict=True))
+    return list(map(found.get, checked))
+
+
+def _checked(text: object, spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    if not isinstance(text, str):
+        raise ConspectusError("bad_input", f"text cannot be {text!r:.60}. Give a string.")
+    checked = []
+    for span in spans if isinstance(spans, Iterable) else [spans]:
+        try:
+            start, end = map(operator.index, span)
+        except TypeError, ValueError:
+            start = end = 0
+        if not 0 <= start < end <= len(text):
+            raise ConspectusError(
+                "bad_input",
+                f"{span!r:.60} is no span of the text. Give a list of (start, end) pairs "
+                f"with 0 <= start < end <= {len(text):,}.",
+            )
+        checked.append((start, end))
+    return checked
 
 
 def choose_sense(
@@ -59,7 +105,7 @@ def choose_synsets(mentions: Sequence[Mention]) -> list[tuple[int, int] | None]:
     glosses = extended_glosses(found.synsets, most=4).without(own, found.owners)
     overlaps = glosses.overlaps(contexts, found.owners)
     closeness = np.einsum("ij,ij->i", glosses.directions(), contexts.directions()[found.owners])
-    odds = _PRIOR * np.log(found.priors) + _OVERLAP * overlaps + _CLOSENESS * closeness
+    odds = PRIOR * np.log(found.priors) + OVERLAP * overlaps + CLOSENESS * closeness
     chosen = []
     for mention, (start, end) in zip(mentions, pairwise(found.starts.tolist()), strict=True):
         best = start + int(odds[start:end].argmax()) if end > start else -1

@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from math import log1p
 from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, locate, run_starts, unit_rows
+from conspectus.arrays import Floats, Ints, locate, ranges, run_starts, unit_rows
 from conspectus.knowledge.wordnet import DIMENSIONS, Link, wordnet
+
+# The log odds of a sense are a weighted sum. These weights are those of a logistic regression.
+PRIOR = 0.65  # of the log of how common it is
+OVERLAP = 18.0  # of `Bags.overlaps`, between its extended gloss and the context
+CLOSENESS = 4.5  # of the cosine of their `Bags.directions`
 
 _STEM_BITS = 16
 _DENSE_ROWS = 32  # bags that share one dense product
@@ -43,6 +47,12 @@ class Bags(NamedTuple):
         weights = np.fromiter(chain.from_iterable(each.values() for each in contexts), float)
         owners = np.arange(len(contexts)).repeat([len(each) for each in contexts])
         return cls.of(len(contexts), owners, stems, np.maximum(weights, 0))
+
+    def take(self, which: Ints) -> Bags:
+        firsts = self.owners.searchsorted(which)
+        sizes = self.owners.searchsorted(which, side="right") - firsts
+        entries, owners = ranges(firsts, sizes), np.arange(len(which)).repeat(sizes)
+        return Bags(len(which), owners, self.stems[entries], self.weights[entries])
 
     def without(self, others: Bags, which: Ints) -> Bags:
         """Each bag less the stems of another: `which` gives that one for each."""
@@ -101,14 +111,31 @@ def ancestors(synset: int) -> dict[int, int]:
     return distances
 
 
-def wei_similarity(first: int, second: int) -> float:
-    """Wei et al.'s similarity of two noun synsets, from 0 to 1.
+def wei_similarities(ones: Ints, others: Ints) -> Floats:
+    """Ones × others: Wei et al.'s similarity of noun synsets, from 0 to 1. Keep `others` few.
 
     It is (2d + S) / (Lp + Lq + 2d + S): d is the depth of their lowest common hypernym, Lp and Lq
     are their distances to it, and S is log(1 + the stems that their extended glosses share).
     """
-    depths, ones, others = wordnet().depths, ancestors(first), ancestors(second)
-    lowest = max(ones.keys() & others.keys(), key=lambda synset: (depths[synset], synset))
-    stems = extended_glosses(np.array([first, second])).stems
-    alike = 2 * int(depths[lowest]) + log1p(len(stems) - len(np.unique(stems)))
-    return alike / (ones[lowest] + others[lowest] + alike)
+    depths = wordnet().depths
+    lineages = [ancestors(synset) for synset in others.tolist()]
+    lowest_first = sorted(set().union(*lineages), key=lambda synset: (-int(depths[synset]), synset))
+    columns = {synset: column for column, synset in enumerate(lowest_first)}
+    distances = np.full((len(ones), len(columns)), -1)
+    for row, synset in enumerate(ones.tolist()):
+        for above, distance in ancestors(synset).items():
+            if above in columns:
+                distances[row, columns[above]] = distance
+
+    glosses, other_glosses = extended_glosses(ones), extended_glosses(others)
+    similarities = np.empty((len(ones), len(others)))
+    for other, lineage in enumerate(lineages):
+        path = sorted(lineage, key=columns.__getitem__)
+        steps = distances[:, [columns[synset] for synset in path]]
+        lowest = (steps >= 0).argmax(axis=1)
+        apart = steps[np.arange(len(ones)), lowest] + np.array([lineage[up] for up in path])[lowest]
+        shared = np.isin(glosses.stems, other_glosses.stems[other_glosses.owners == other])
+        overlaps = np.bincount(glosses.owners[shared], minlength=len(ones))
+        alike = 2.0 * depths[path][lowest] + np.log1p(overlaps)
+        similarities[:, other] = alike / (apart + alike)
+    return similarities

@@ -116,6 +116,20 @@ class WordNet(Thesaurus):
         """The row of each folded word, or phrase written with spaces."""
         return positions(words, self._arrays["forms"])
 
+    def find_written(self, terms: Sequence[str]) -> Ints:
+        """As `find`, in any case and with or without hyphens: "Child-care" is "childcare"."""
+        forms = list(map(as_form, terms))
+        rows = self.find(forms)
+        if retried := [at for at, form in enumerate(forms) if rows[at] < 0 and not form.isalpha()]:
+            plain = [forms[at].removesuffix("'s").strip(".'").replace("-", " ") for at in retried]
+            closed = [
+                form.replace(" ", "") if "-" in forms[at] else form
+                for at, form in zip(retried, plain, strict=True)
+            ]
+            spaced = self.find(plain)
+            rows[retried] = np.where(spaced < 0, self.find(closed), spaced)
+        return rows
+
     def meanings(self, rows: Ints, part: int | None = None) -> Meanings:
         """The rows' synsets, of one part of speech or of all. An unknown row has none."""
         found = self._entries("meaning", rows)
@@ -225,7 +239,7 @@ class WordNet(Thesaurus):
     def senses(self, terms: Sequence[str], language: str | None = None) -> list[tuple[Sense, ...]]:
         if language not in (None, "en"):
             return [()] * len(terms)
-        found = self.meanings(self.find(list(map(as_form, terms))), NOUN)
+        found = self.meanings(self.find_written(terms), NOUN)
         senses = list(map(self.sense, found.synsets.tolist(), found.places.tolist(), strict=True))
         starts = found.starts.tolist()
         return [tuple(senses[start:end]) for start, end in pairwise(starts)]
