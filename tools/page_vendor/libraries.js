@@ -3,7 +3,6 @@ import htm from "htm";
 import { h } from "preact";
 
 export { hierarchy, treemap, treemapSquarify } from "d3-hierarchy";
-export { linkHorizontal } from "d3-shape";
 export { render } from "preact";
 export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 export const html = htm.bind(h);

@@ -8,6 +8,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from conspectus.errors import ConspectusError
+from conspectus.explaining import Reason
+from conspectus.text.words import find_terms, terms_in
 from conspectus.overview import Overview
 from conspectus.result import Result
 from conspectus.web import tasks
@@ -125,7 +127,17 @@ def _card(entry: Entry, wanted: Wanted) -> dict[str, Any]:
     if wanted.concept is None:
         return card | entry.hits.get(id, {})
     reasons = overview.explain(id, wanted.concept) if wanted.concept != OTHER_ID else []
-    return card | {"reason": next(map(asdict, reasons), None)}
+    if not reasons:
+        return card
+    return card | {"reason": asdict(reasons[0]), "marks": _forms(reasons[0], card, overview.language)}
+
+
+def _forms(reason: Reason, card: dict[str, Any], language: str) -> list[str]:
+    """A reason gives each word once, and the document may have it in other forms too."""
+    phrases = (terms_in(term, language) for term in (*reason.terms, *reason.synonyms))
+    text = f"{card['title']}\n{card['text']}"
+    spans = find_terms(text, {terms[0] for terms in phrases if len(terms) == 1}, language)
+    return sorted({text[start:end] for start, end in spans})
 
 
 @router.get("/column", include_in_schema=False)

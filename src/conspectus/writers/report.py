@@ -37,7 +37,7 @@ def notebook_html(result: Result) -> str:
 
 def _page(result: Result, by: str | None, budget: Budget) -> str:
     query = one_line(result.query or "")
-    name = f"“{query}”" if query else f"Overview of {counted(len(result.ids), 'document')}"
+    name = f"“{query}”" if query else f"Concepts in {counted(len(result.ids), 'document')}"
     contents = json.dumps(contents_of(result, name, by, budget), separators=(",", ":"))
     data = b64encode(gzip.compress(contents.encode(), compresslevel=5, mtime=0)).decode()
     style, modules = _style(), _import_map()

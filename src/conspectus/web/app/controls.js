@@ -3,7 +3,7 @@ import { html, useRef } from "../page/vendor/libraries.js";
 import { Icon } from "../page/widgets.js";
 import { download, overviewPath } from "./api.js";
 
-const METHODS = { auto: "Auto", lingo: "Lingo", kmeans: "K-means", stc: "Suffix tree" };
+const METHODS = { auto: "Auto method", lingo: "Lingo", kmeans: "K-means", stc: "Suffix tree" };
 const FORMATS = {
   html: ["Report", "this page as one file"],
   xlsx: ["Excel workbook", "documents and concepts"],

@@ -65,9 +65,10 @@ export function Explorer({ model, source, route, go, controls, actions, busy }) 
     </main>`;
 }
 
-function summary({ count, topCount, subtopicCount, language }) {
+function summary({ name, count, topCount, subtopicCount, language }) {
   const subtopics = subtopicCount > 0 && counted(subtopicCount, "subtopic");
-  const facts = [counted(count, "document"), counted(topCount, "concept"), subtopics];
+  const documents = counted(count, "document");
+  const facts = [!name.includes(documents) && documents, counted(topCount, "concept"), subtopics];
   return [...facts, count > 0 && languageName(language)].filter(Boolean).join(" · ");
 }
 

@@ -16,7 +16,8 @@ _MOST_CATEGORIES = 24
 _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")
 _NUMBER = re.compile(r"-?[\d.]+")
 _TIMELY = re.compile(
-    r"(?:publi\w+?[ _-]?)?(?:year|date)|(?:date[ _-]?)?(?:published|created|issued)(?:[ _-]?at)?|py",
+    r"(?:publi\w+?[ _-]?)?(?:year|date)|py"
+    r"|(?:date[ _-]?)?(?:published|created|issued)(?:[ _-]?at)?",
     re.IGNORECASE,
 )
 

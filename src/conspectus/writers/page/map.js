@@ -1,13 +1,15 @@
 // The concepts as a zoomable treemap.
-import { useSize } from "./hooks.js";
+import { useLoaded, useSize } from "./hooks.js";
 import { moveFocus } from "./keys.js";
 import { lineage } from "./model.js";
-import { layOut, legibleHeight } from "./tiles.js";
+import { MOST_SAMPLES, layOut, legibleHeight } from "./tiles.js";
 import { html, useLayoutEffect, useMemo, useRef } from "./vendor/libraries.js";
 import { Icon, tint } from "./widgets.js";
-import { counted, furtherTerms, number } from "./words.js";
+import { counted, number } from "./words.js";
 
-export function MapView({ model, route, go, selection, select }) {
+const MOST_CARDS = 100; // that the server gives at once
+
+export function MapView({ model, source, route, selection, select }) {
   const zoomed = model.concepts.get(route.zoom);
   const focus = zoomed?.children.length ? zoomed : model.root;
   const [frame, { width, height: available }] = useSize();
@@ -16,6 +18,8 @@ export function MapView({ model, route, go, selection, select }) {
     () => (width ? layOut(focus, model.count, width, height) : []),
     [focus, width, height],
   );
+  const roomy = tiles.filter((tile) => tile.samples).map((tile) => tile.concept);
+  const samples = useLoaded(() => samplesOf(roomy, source), [model, roomy.map(({ id }) => id).join()]);
   const chosen = selection.concept;
   const stop = tiles.find((tile) => tile.concept === chosen) ?? tiles[0];
 
@@ -60,23 +64,30 @@ export function MapView({ model, route, go, selection, select }) {
           ${tiles.map((tile) => html`
             <${Tile} key=${tile.concept.id + (tile.kind === "more" ? "+" : "")} tile=${tile}
               isChosen=${tile.kind !== "more" && tile.concept === chosen} isStop=${tile === stop}
-              onPress=${press} />`)}
+              samples=${samples.value?.get(tile.concept)?.slice(0, tile.samples ?? 0)} onPress=${press} />`)}
         </div>
       </div>
     </div>`;
 }
 
-function Tile({ tile, isChosen, isStop, onPress }) {
+/** For each concept, the titles of its best documents. */
+async function samplesOf(concepts, source) {
+  const each = Math.min(MOST_SAMPLES, Math.floor(MOST_CARDS / concepts.length));
+  const best = concepts.map(({ members }) => members.slice(0, each));
+  const positions = source.listable?.(best.flat()) ?? best.flat();
+  const cards = positions.length ? await source.cards(positions.map((position) => ({ position }))) : [];
+  const titles = new Map(cards.map((card) => [card.position, card.title || card.text.slice(0, 200)]));
+  const distinct = (members) => [...new Set(members.map((at) => titles.get(at)).filter(Boolean))];
+  return new Map(concepts.map((concept, index) => [concept, distinct(best[index])]));
+}
+
+function Tile({ tile, samples, isChosen, isStop, onPress }) {
   const { kind, concept, label, x, y, width, height } = tile;
   const name = tile.text
     ? `${tile.text} in ${concept.label}`
     : `${concept.label}, ${counted(concept.size, "document")}`;
   const box = { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
-  const inner = kind === "group" ? { height: `${tile.head}px` } : { padding: `${tile.padding}px` };
-  // A concept too small to show its subtopics as tiles names them instead.
-  const details = concept.children.length
-    ? concept.children.map((child) => child.label)
-    : furtherTerms(concept);
+  const inner = kind === "group" ? { height: `${tile.head}px` } : { padding: tile.padding };
   return html`
     <div class="tile tinted ${kind} ${concept.isOther ? "other" : ""} ${isChosen ? "chosen" : ""}"
       style=${{ ...tint(concept), ...box }}
@@ -88,12 +99,10 @@ function Tile({ tile, isChosen, isStop, onPress }) {
             style=${{ fontSize: `${label.size}px`, "--lines": `${label.lines + label.whole}` }}>
             ${tile.text ?? concept.label}
           </span>`}
-        ${kind !== "more" && (kind === "group" || tile.showsCount) &&
-          html`<span class="count">${number(concept.size)}</span>`}
-        ${kind !== "more" && tile.termLines > 0 && html`
-          <span class="terms clamped" dir="auto" style=${{ "--lines": `${tile.termLines}` }}>
-            ${details.slice(0, 8).join(", ")}
-          </span>`}
+        ${(kind === "group" || tile.showsCount) && html`<span class="count">${number(concept.size)}</span>`}
+        ${tile.terms && html`<span class="terms" dir="auto">${tile.terms}</span>`}
+        ${samples?.length > 0 && html`
+          <span class="samples">${samples.map((title) => html`<span dir="auto">${title}</span>`)}</span>`}
       </button>
     </div>`;
 }

@@ -1,20 +1,40 @@
 // The ontology as a diagram: broader on the left, each node with its definition and concepts.
 import { useSize } from "./hooks.js";
 import { moveFocus } from "./keys.js";
+import { linesOf } from "./labels.js";
 import { membersOf } from "./model.js";
-import { hierarchy, html, linkHorizontal, useEffect, useMemo } from "./vendor/libraries.js";
+import { hierarchy, html, useEffect, useMemo } from "./vendor/libraries.js";
 import { Chip, Empty } from "./widgets.js";
 import { counted, number } from "./words.js";
 
-const CARD = { narrowest: 168, widest: 260, head: 32, definition: 50, chip: 25, foot: 6 };
-const GAP = { across: 34, down: 10, trees: 18 };
+const CARD = { narrowest: 150, widest: 340, head: 35, line: 16, chip: 25, foot: 7 };
+const GAP = { across: 40, down: 8, trees: 14 };
 const MOST_CHIPS = 4; // the panel lists them all
-const curve = linkHorizontal();
+const MOST_LINES = 3; // and has the whole definition
 
-function heightOf(node) {
-  const chips = Math.min(node.concepts.length, MOST_CHIPS);
-  return CARD.head + (node.definition ? CARD.definition : 0) + chips * CARD.chip + CARD.foot;
+function sizeOf({ definition, concepts }, width) {
+  const lines = definition ? Math.min(MOST_LINES, linesOf(definition, width - 22, 12)) : 0;
+  const chips = Math.min(concepts.length, MOST_CHIPS);
+  return { lines, height: CARD.head + lines * CARD.line + chips * CARD.chip + CARD.foot };
 }
+
+/** An elbow from a node, at (x, y), to the edge of its parent, where it has an arrowhead. */
+function Link({ from: [x, y], to: [endX, endY], kind }) {
+  const turn = x - GAP.across / 2 + 4;
+  const bend = Math.sign(y - endY) * 7;
+  const corners = bend ? `H${turn + 7}q-7 0-7 ${-bend}V${endY + bend}q0 ${-bend}-7 ${-bend}` : "";
+  return html`
+    <g class="link ${kind}">
+      <path d="M${x} ${y}${corners}H${endX + 2}" />
+      <path d="M${endX + 7} ${endY - 4}l-5 4 5 4" />
+    </g>`;
+}
+
+const Key = ({ kind, children }) => html`
+  <span>
+    <svg width="26" height="10" aria-hidden="true"><${Link} from=${[26, 5]} to=${[0, 5]} kind=${kind} /></svg>
+    ${children}
+  </span>`;
 
 /** Each node sits under its first parent, level with its first child. */
 function place(nodes, available) {
@@ -29,8 +49,8 @@ function place(nodes, available) {
   const cardWidth = Math.max(CARD.narrowest, Math.min(CARD.widest, fitted));
   const cards = new Map();
   function stack({ data: node, depth, children = [] }, top) {
-    const height = heightOf(node);
-    cards.set(node, { node, x: (depth - 1) * (cardWidth + GAP.across), y: top, height });
+    const { lines, height } = sizeOf(node, cardWidth);
+    cards.set(node, { node, x: (depth - 1) * (cardWidth + GAP.across), y: top, lines, height });
     const bottom = children.reduce((y, child) => stack(child, y), top);
     return Math.max(bottom, top + height + GAP.down);
   }
@@ -61,21 +81,22 @@ function Diagram({ model, selection, select, selectNode }) {
   const stop = chosen ?? cards.keys().next().value;
   useEffect(() => {
     frame.current.querySelector(".chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [chosen]);
+  }, [chosen, cards]);
 
   const relations = new Set([...cards.keys()].flatMap((n) => (n.parents.length ? n.relation : [])));
   const placed = [...cards.keys()].reduce((sum, node) => sum + node.concepts.length, 0);
   const link = (parent, { node, x, y }) => {
     const from = cards.get(parent);
-    const ends = { source: [from.x + cardWidth, from.y + 17], target: [x, y + 17] };
-    return html`<path class="${node.relation} ${above.has(node) ? "lit" : ""}" d=${curve(ends)} />`;
+    const kind = `${node.relation} ${above.has(node) ? "lit" : ""}`;
+    return html`<${Link} from=${[x, y + 18]} to=${[from.x + cardWidth, from.y + 18]} kind=${kind} />`;
   };
+  const litLast = [...cards.values()].sort((a, b) => above.has(a.node) - above.has(b.node));
   return html`
     <div class="view">
       <div class="view-bar">
         <span class="legend">
-          ${relations.has("is-a") && html`<span><i /> is a kind or an instance of</span>`}
-          ${relations.has("broader") && html`<span><i class="broader" /> is narrower than</span>`}
+          ${relations.has("is-a") && html`<${Key} kind="is-a">is a kind or an instance of<//>`}
+          ${relations.has("broader") && html`<${Key} kind="broader">is narrower than<//>`}
         </span>
         <span class="hint">
           ${number(placed)} of ${counted(model.topCount + model.subtopicCount, "concept")} placed
@@ -85,18 +106,18 @@ function Diagram({ model, selection, select, selectNode }) {
         <div class="diagram" role="group" aria-label="Ontology"
           style=${{ width: `${width}px`, height: `${height}px` }}>
           <svg width=${width} height=${height} aria-hidden="true">
-            ${[...cards.values()].map((card) => card.node.parents.map((p) => link(p, card)))}
+            ${litLast.map((card) => card.node.parents.map((p) => link(p, card)))}
           </svg>
-          ${[...cards.values()].map(({ node, x, y, height }) => html`
+          ${[...cards.values()].map(({ node, x, y, lines, height }) => html`
             <div key=${node.id} class="node ${node === chosen ? "chosen" : ""}"
               style=${{ left: `${x}px`, top: `${y}px`, width: `${cardWidth}px`, height: `${height}px` }}>
               <button data-stop tabindex=${node === stop ? 0 : -1} title=${node.definition}
                 aria-pressed=${node === selection.node} onClick=${() => selectNode(node)}>
                 <span class="label">${node.label}</span>
                 <span class="count">${number(membersOf(node).length)}</span>
-                ${node.definition && html`<span class="definition clamped">${node.definition}</span>`}
+                <span class="definition clamped" style=${{ "--lines": `${lines}` }}>${node.definition}</span>
               </button>
-              <${Chips} node=${node} onSelect=${select} />
+              <div class="chips"><${Chips} node=${node} onSelect=${select} /></div>
             </div>`)}
         </div>
       </div>

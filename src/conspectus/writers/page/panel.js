@@ -48,7 +48,7 @@ export function Panel({ model, source, route, go, selection, select, selectNode,
           : node
             ? html`<${AboutNode} ...${{ node, select, selectNode }} />`
             : html`<h2>All documents</h2>
-                <p class="lead">Select a concept to see its documents, and why each is there.</p>`}
+                <p class="lead">Select a concept to see what is in it, and why.</p>`}
         ${concept && actions?.(concept)}
       </header>
       <div class="list-bar">

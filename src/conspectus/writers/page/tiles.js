@@ -1,14 +1,15 @@
 // The treemap's geometry: two levels of concepts, with areas in proportion to their sizes.
-import { LINE_HEIGHT, fitLabel, textWidth } from "./labels.js";
+import { LINE_HEIGHT, fitLabel, linesOf, textWidth } from "./labels.js";
 import { without } from "./model.js";
 import { hierarchy, treemap, treemapSquarify } from "./vendor/libraries.js";
-import { number } from "./words.js";
+import { furtherTerms, number } from "./words.js";
 
 const GAP = 6;
 const INNER_GAP = 3;
 const INSET = 5; // from a group's edge to its subtopics
 const LEGIBLE_AREA = 3800; // square pixels that hold a two-word label
 const SMALLEST_GROUP = { width: 130, height: 110 };
+export const MOST_SAMPLES = 7;
 const ASPECTS = [1.5, 2.2, 3.2, 1]; // width to height, the best-looking first
 
 /** The height at which the smaller concepts still have room for their labels. */
@@ -17,7 +18,7 @@ export const legibleHeight = (focus, width) => (focus.children.length * LEGIBLE_
 /** Tiles, each `{ kind, concept, x, y, width, height, label }`, a group before its subtopics. */
 export function layOut(focus, count, width, height) {
   const items = focus.children.map((concept) => ({ kind: "leaf", concept, size: concept.size }));
-  return mostLegible(items, { x: 0, y: 0, width, height }, GAP, 24).flatMap((tile) => {
+  return mostLegible(items, { x: 0, y: 0, width, height }, GAP, 20).flatMap((tile) => {
     const roomy = tile.width >= SMALLEST_GROUP.width && tile.height >= SMALLEST_GROUP.height;
     return (roomy && tile.concept.children.length && group(tile, count)) || [tile];
   });
@@ -46,8 +47,8 @@ function group(tile, count) {
     items.push({ kind: "more", concept, size, text: `${slight.length} more` });
   }
   if (concept.unplaced) items.push({ kind: "blank", size: concept.unplaced });
-  const subtopics = mostLegible(items, box, INNER_GAP, Math.min(14, label.size - 2));
-  return [{ ...tile, kind: "group", head, label, termLines: 0 }, ...subtopics];
+  const subtopics = mostLegible(items, box, INNER_GAP, Math.min(15, label.size - 2));
+  return [{ kind: "group", concept, x, y, width, height, head, label }, ...subtopics];
 }
 
 /** Of the ways to divide the box, the one that cuts the fewest labels short. */
@@ -66,15 +67,29 @@ function mostLegible(items, box, gap, ceiling) {
 
 function labelled(tile, ceiling) {
   const { width, height } = tile;
-  const padding = Math.min(width, height * 1.5) < 96 ? 5 : tile.kind === "leaf" ? 12 : 8;
+  const side = width < 84 ? 5 : tile.kind === "leaf" && width > 110 ? 11 : 7;
+  const top = height < 64 ? 5 : tile.kind === "leaf" ? 9 : 6;
   const largest = Math.max(12, Math.min(ceiling, 9 + Math.sqrt(width * height) / 20));
-  const [across, down] = [width - 2 * padding, height - 2 * padding];
+  const [across, down] = [width - 2 * side, height - 2 * top];
   const text = tile.text ?? tile.concept.label;
   const withCount = fitLabel(text, across, down - 17, largest);
   const label = withCount?.whole ? withCount : fitLabel(text, across, down + 3, largest);
   const spare = label ? down - label.size * label.lines * LINE_HEIGHT - 17 : -1;
-  const termLines = across > 84 ? Math.min(4, Math.floor((spare - 8) / 17)) : 0;
-  return { ...tile, label, padding, showsCount: spare >= 0 && label.whole, termLines };
+  const showsCount = spare >= 0 && label.whole && !tile.text;
+  const details = showsCount && across > 84 ? detailsOf(tile.concept, across, spare - 6) : {};
+  return { ...tile, label, padding: `${top}px ${side}px`, showsCount, ...details };
+}
+
+/** What fills the rest of a tile: whole terms, and then the titles of its best documents. */
+function detailsOf(concept, width, height) {
+  // A concept too small to show its subtopics as tiles names them instead.
+  const named = concept.children.length > 0;
+  const words = (named ? concept.children.map((child) => child.label) : furtherTerms(concept)).slice(0, 8);
+  const text = () => words.join(named ? " · " : ", ");
+  const used = () => linesOf(text(), width, 12) * 17;
+  while (words.length && used() > Math.min(height, 4 * 17)) words.pop();
+  const room = width >= 170 ? Math.floor((height - used() - 18) / 20) : 0;
+  return { terms: text(), samples: room >= 2 ? Math.min(room, MOST_SAMPLES) : 0 };
 }
 
 function divide(items, { x, y, width, height }, gap, aspect) {
