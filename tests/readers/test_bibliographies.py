@@ -174,7 +174,7 @@ def test_tickets_are_not_papers():
 
 
 @pytest.mark.shared
-@pytest.mark.filterwarnings("ignore:.*scopus-ragged.csv has 56 ragged")
+@pytest.mark.filterwarnings("ignore:.* has 56 ragged")
 def test_real_exports(shared):
     for name, expected in json.loads((shared / "exports/expected.json").read_text()).items():
         path = shared / "exports" / name

@@ -102,6 +102,7 @@ def test_a_pdf_without_text_is_reported():
             "too_large",
         ),
         (lambda: b"<html>" + b"<div>" * 50_000, "too_large"),
+        (lambda: b"<html>" + b"<em><dl><dd>" * 30_000, "too_large"),
     ],
 )
 def test_damaged_and_oversized_files_are_refused(make, code):

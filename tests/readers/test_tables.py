@@ -40,6 +40,7 @@ def rows(table, name="t.csv", **columns):
         "Title:,Ticket report,\n,,\n" + CLEAN,
         CLEAN + "id,title,text\n",
         CLEAN.rstrip(),
+        f"```csv\n{CLEAN}```\n",
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         *(module.compress(CLEAN.encode()) for module in (gzip, bz2, lzma, zstd)),
     ],
@@ -55,6 +56,12 @@ def test_an_accent_far_into_the_file_is_decoded():
         assert rows(text.encode(encoding))[-1][2] == "Le café est très bon à Noël"
 
 
+def test_an_accent_on_the_edge_of_a_block_is_decoded():
+    start = "text\n" + "a b\n" * 262_142
+    assert len(start + "ab") == 2**20 - 1
+    assert rows(start + "abé\n")[-1][2] == "abé"
+
+
 def test_fields_hold_every_column_in_order():
     [document] = read_bytes(b",b,text,b\n0,x,<p>Hi</p>,y\n", "t.csv")
     assert list(document.fields.items()) == [
@@ -68,10 +75,17 @@ def test_fields_hold_every_column_in_order():
 def test_in_a_lone_column_commas_are_text():
     texts = [text for _, _, text in rows('text\nYes, it is\n"No, not"\n""\n \nA, b\n')]
     assert texts == ["Yes, it is", "No, not", "", "A, b"]
+    assert [text for _, _, text in rows("Said\nYes, it is\nNo, not\n")] == ["Yes, it is", "No, not"]
 
 
 @pytest.mark.parametrize(
-    "first", ["1,The first one is here", "spam,Win a big prize now", "ham,See you at six."]
+    "first",
+    [
+        "1,The first one is here",
+        "spam,Win a big prize now",
+        "ham,See you at six.",
+        "d1,So it goes on",
+    ],
 )
 def test_a_first_row_that_is_data_is_kept(first):
     with pytest.warns(ConspectusWarning, match="no header"):

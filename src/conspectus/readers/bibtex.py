@@ -24,7 +24,7 @@ _MARKUP = re.compile(
     r"|\\[cvuHkrdb](?: [a-zA-Z]|\{\\?[a-zA-Z]\})|\\[a-zA-Z]+ ?"
 )
 _STYLE = re.compile(r"\\(?:text(?:it|bf|sc|rm|tt|sf|su\w+script)|math[a-z]+|emph|url|href|mbox) ?")
-_ENTRY_START = re.compile(r"^\s*@\w+\s*\{\s*[^\s,]*\s*,", re.MULTILINE)
+_ENTRY_START = re.compile(r"^[ \t]*@\w+ *\{ *+[^\s,]*+ *,", re.MULTILINE)
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # we report what it logs
 

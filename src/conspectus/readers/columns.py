@@ -155,6 +155,7 @@ def _by_content(
     """The one column of prose. Beside a title there need be none."""
     remarks = Names(others).among(names.REMARK)
     others = [name for name in others if not names.is_label(name) and not names.is_detail(name)]
+    others = list(dict.fromkeys([*remarks, *others]))[:_MOST_PATHS]
     if not others or (len(others) == 1 and remarks):
         return remarks
     rows = ({name: row[name] for name in others if name in row} for row in sample[:SAMPLE])

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from conspectus.errors import warn
 from conspectus.readers import names
 from conspectus.readers.columns import Choice
-from conspectus.readers.grids import HEAD_ROWS, records_in
+from conspectus.readers.grids import FENCE, HEAD_ROWS, records_in
 from conspectus.readers.streams import HEAD, LONGEST_RECORD, Source, Table, lines_of, too_long
 
 _DELIMITERS = ",\t;|"
@@ -55,7 +55,7 @@ def is_table(head: str, alone: bool) -> bool:
 
 def _first_rows(head: str, delimiter: str) -> list[list[str]]:
     rows = csv.reader(head.splitlines(keepends=True), delimiter=delimiter, skipinitialspace=True)
-    return list(islice(filter(any, rows), HEAD_ROWS))
+    return list(islice((row for row in rows if any(row) and row != [FENCE]), HEAD_ROWS))
 
 
 def _known(rows: list[list[str]]) -> int:
@@ -83,7 +83,8 @@ def _dialect(head: str) -> tuple[dict[str, Any], int]:
     """The reader's options, and the usual width."""
     fit = _fit(head, hint[1]) if (hint := _EXCEL_HINT.match(head)) else _best_fit(head)
     first = next(iter(_first_rows(head, fit.delimiter)), [""])
-    lone = len(first) == 1 and (names.is_known(first[0]) or fit.regularity < _REGULAR)
+    prose = fit.delimiter == "," and not re.search(r",[^\s\d]", head) and ", " in head
+    lone = len(first) == 1 and (names.is_known(first[0]) or fit.regularity < _REGULAR or prose)
     if _WEB_OF_SCIENCE.match(head):
         return {"delimiter": "\t", "quoting": csv.QUOTE_NONE}, fit.width
     if not fit.known and (lone or fit.regularity <= 0.5):

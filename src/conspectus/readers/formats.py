@@ -47,7 +47,7 @@ _SIGNS = {
     "xml": r"<\?xml|<!DOCTYPE|<(?:searchresult|feed|rss|PubmedArticle\w*|response|xml)\b",
     "wos": r"FN .*\s+VR |PT [A-Z]\s*\n[A-Z][A-Z\d] ",
     "medline": r"PMID- *\d",
-    "endnote": r"%0 \w",
+    "endnote": r"%0 \w.*\n%",
     "ris": _FIRST_LINES + r"TY {1,2}- ",
     "bibtex": r"(?:(?:%.*)?\n)*+" + _FIRST_LINES + r"@[A-Za-z]+ *\{\s*[^\s,=]*\s*[,=]\s*[\w{\"]",
 }

@@ -14,6 +14,7 @@ type Row = Sequence[Any]
 
 HEAD_ROWS = 50  # the header is among these
 MOST_COLUMNS = 20_000  # Excel has 16,384
+FENCE = "```"  # it ends a table that was pasted from Markdown
 _SENTENCE_WORDS = 4
 _UNIT = re.compile(r"\[[^]]{1,6}\]|\([^)]{1,6}\)|-")
 _TOTALS = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt):?(?: [-\d.,%$€£ ]*)?", re.IGNORECASE)
@@ -65,16 +66,17 @@ def header_at(rows: Sequence[Row], wanted: Sequence[str] = ()) -> int | None:
 
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
-    """Whether it starts with a number, as the rows below do, or is a sentence like them."""
+    """Whether it has a sentence, or a phrase beside a number or a label that recurs below."""
     if any(cell.endswith(("?", ":")) for cell in row):  # a survey's questions
         return len(row) == 1 and sum(other[-1].endswith("?") for other in below if other) > 1
     if len(row) == 1:
         return len(row[0].split()) >= _SENTENCE_WORDS
-    long = max(len(cell.split()) for cell in row) >= _SENTENCE_WORDS
-    recurs = any(
-        cell in other for cell in row for other in below if other != row
-    )  # as a label does
-    return long and (row[0].isdecimal() or recurs or any(cell[-1] in ".!" for cell in row))
+    words = max(len(cell.split()) for cell in row)
+    if words < _SENTENCE_WORDS:
+        return False
+    recurs = not {cell for other in below if other != row for cell in other}.isdisjoint(row)
+    ends = any(cell[-1] in ".!" for cell in row)
+    return words >= 2 * _SENTENCE_WORDS or row[0][-1].isdecimal() or recurs or ends
 
 
 def _data_rows(
@@ -100,7 +102,7 @@ def _data_rows(
     if last is not None:
         if not lone and _TOTALS.fullmatch(" ".join(filled(last))):
             warn(f"{source} ends with a row of totals, which is not a document.")
-        else:
+        elif filled(last) != [FENCE]:
             yield last
 
 

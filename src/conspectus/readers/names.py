@@ -37,10 +37,10 @@ REMARK = _ranks(
     "summary message review comment feedback narrative tweet post article document "
     "sentence utterance transcript excerpt details response answer comments notes note"
 )
-URL = _ranks("url link uri href permalink htmlurl weburl pdflink doilink")
+URL = _ranks("htmlurl weburl url link uri href permalink pdflink")
 ID = _ranks(
     "id docid documentid issuekey ticketid caseid complaintid recordid articleid paperid "
-    "eid utuniquewosid pmid lensid uid uuid key ticketnumber casenumber"
+    "eid utuniquewosid pmid lensid publicationid uid uuid key ticketnumber casenumber"
 )
 KEYWORDS = _ranks("authorkeywords keywords keyword tags manualtags meshterms meshheadings mesh")
 YEAR = _ranks("year publicationyear pubyear")

@@ -9,11 +9,15 @@ from conspectus.readers.plain import whole_file
 from conspectus.readers.streams import Source, Table
 
 DEEPEST_PAGE = 5000  # open elements; parsing takes time in proportion to depth × length
-_NESTING_TAG = re.compile(r"<(/?)(?:div|span|section|ul|ol|table|blockquote|b|i)[\s>]", re.I)
+_NEED_NO_END = (
+    "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr|"
+    "path|rect|circle|line|polygon|use|stop|p|li|dd|dt|td|th|tr|option|a"
+)
+_NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_NEED_NO_END})\b)[a-z]", re.IGNORECASE)
 _UNSEEN = ["script", "style", "noscript", "template", "svg", "nav", "footer", "select", "button"]
 _BLOCKS = "p,div,li,td,th,h1,h2,h3,h4,h5,h6,br,pre,blockquote,dt,dd,section,figcaption,header"
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.{0,10000}?)\n\1 *(?:\n|$)", re.DOTALL)
-_HEADING = re.compile(r"\s*(?:# +(.+)|(.+)\n=+ *$)", re.MULTILINE)
+_HEADING = re.compile(r"\s*+(?:# ++(.+)|(.++)\n=++ *$)", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\][\n]{0,500})\](?:\([^()\n]{0,2000}\)|\[\w{0,50}\])")
 _MARKS = re.compile(
     r"^ {0,3}(?:```.*|~~~.*|\[[^\]\n]{1,100}\]: .*|[-=|: ]{3,}$|#{1,6} |> ?|[-*+] )"

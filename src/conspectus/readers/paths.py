@@ -3,8 +3,6 @@
 # pathlib is slow to import, and slow on large folders.
 # ruff: noqa: PTH100, PTH110, PTH111, PTH112, PTH113, PTH114, PTH118, PTH120, PTH207
 
-# ruff: noqa: PTH  # pathlib is slow to import, and slow on large folders
-
 import os
 import sys
 from collections.abc import Iterable, Iterator

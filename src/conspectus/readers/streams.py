@@ -93,13 +93,14 @@ class Source(NamedTuple):
     def encoding(self) -> str:
         """Judged from the first block that says anything about it."""
         with self.open() as stream:
-            while (block := stream.read(MB)).isascii() and b"\0" not in block:
+            while (block := stream.read(MB)).isascii() and block.count(0) * 10 <= len(block):
                 if not block:
                     return "ascii"
+            block += stream.read(1024)  # its one character beyond ASCII may be cut in two
         import chardet
 
         era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(block, max_bytes=MB, encoding_era=era, prefer_superset=True)
+        found = chardet.detect(block, max_bytes=2 * MB, encoding_era=era, prefer_superset=True)
         if not found["encoding"]:
             raise self.malformed("is in no format that can be read", FORMATS_ADVICE)
         return found["encoding"]
