@@ -77,18 +77,31 @@ def api(engine):
         yield client
 
 
-@pytest.fixture(scope="package")
-def library(tmp_path_factory):
-    """A server with a collection of the sample documents."""
-    path = tmp_path_factory.mktemp("served") / "notes.db"
+@contextmanager
+def _with_collection(folder):
+    path = folder / "notes.db"
     with conspectus.Collection(path) as collection:
         collection.add(DOCUMENTS)
-    with running(path) as client:
-        client.path = path
+        with running(path) as client:
+            client.collection = collection
+            yield client
+
+
+@pytest.fixture(scope="package")
+def library(tmp_path_factory):
+    """A server of the sample documents' collection, which `.collection` opens too. Only read it."""
+    with _with_collection(tmp_path_factory.mktemp("served")) as client:
         yield client
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture
+def own_library(tmp_path):
+    """The same, to change."""
+    with _with_collection(tmp_path) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")  # while Playwright is open, no other event loop can run
 def browser():
     from playwright.sync_api import sync_playwright
 

@@ -48,7 +48,7 @@ def test_a_token_guards_the_api_and_the_carrot2_endpoints(serve):
     client = serve(CONSPECTUS_TOKEN=TOKEN)
     for path in ("/api/info", "/service/list"):
         for wrong in ({}, {"Authorization": f"Bearer {TOKEN}x"}, {"Authorization": b"Bearer \xe9"}):
-            assert refused(client.get(path, headers=wrong)) == (401, "forbidden")
+            assert client.get(path, headers=wrong).status_code == 401
         assert client.get(path, headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
     assert client.get("/").status_code == 200  # the page asks for the token
 
@@ -121,7 +121,7 @@ def test_a_request_cannot_name_anything_to_open(api, engine, tmp_path):
     ("path", "limit"),
     [
         ("/api/cluster", limits.REQUEST_BODY),
-        ("/service/cluster", limits.REQUEST_BODY),
+        ("/api/documents", limits.JOB_BODY),
         ("/api/uploads", limits.JOB_BODY),
         ("/api/search", limits.SMALL_BODY),
     ],

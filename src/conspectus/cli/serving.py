@@ -42,6 +42,7 @@ def serve_arguments(parser: ArgumentParser) -> None:
     )
     add("--stateless", action="store_true", help="serve only the Carrot2 endpoints, with no token")
     add("--lingo-is-auto", action="store_true", help="answer Carrot2's Lingo with the auto method")
+    add("--templates", type=Path, metavar="FOLDER", help="Carrot2 request templates, as JSON files")
     add_settings(parser, ["thesauri", "model"])
     add_columns(parser)
 
@@ -67,6 +68,7 @@ def serve(arguments: Namespace) -> None:
         hosts=arguments.allow_host,
         stateless=arguments.stateless,
         lingo_is_auto=arguments.lingo_is_auto,
+        templates=arguments.templates,
         **settings_of(arguments),
     )
     server.serve(setup, arguments.host, arguments.port, _announce)

@@ -3,7 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema, create_model
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WithJsonSchema,
+    create_model,
+    field_validator,
+)
 
 from conspectus.errors import Code, ConspectusError
 from conspectus.settings import OPTIONS, Option, Settings
@@ -99,23 +107,50 @@ class SourceRequest(Options):
     limit: Limit = 100
 
 
-class GroupRequest(SourceRequest):
-    mode: Literal["semantic", "keyword"] = "semantic"
+type Mode = Literal["semantic", "keyword"]
+Where = Annotated[
+    dict[str, Any] | None,
+    Field(description='for each field a value, a list of values, or bounds such as {">=": 2020}'),
+]
 
 
-class SearchRequest(Body):
-    query: str
+class Among(Body):
     limit: Limit = 10
-    mode: Literal["semantic", "keyword"] = "semantic"
+    concept: list[str] | None = Field(None, description="only their documents; ids or labels")
+    node: str | None = Field(None, description="only documents at or below it in the ontology")
+
+    @field_validator("concept", mode="before", json_schema_input_type=str | list[str] | None)
+    @classmethod
+    def _listed(cls, concept: object) -> object:
+        return [concept] if isinstance(concept, str) else concept
+
+
+class Search(Among):
+    query: str
+    mode: Mode = "semantic"
     synonyms: bool = True
-    concept: str | None = None
-    node: str | None = None
-    where: dict[str, Any] | None = Field(None, description="field: value")
+
+
+class SearchRequest(Search):
+    where: Where = None
+
+
+class SimilarRequest(Among):
+    id: str
+    where: Where = None
+
+
+class GroupRequest(Options, Among):
+    like: str | None = Field(None, description="a document's id, instead of a query")
+    limit: Limit = 100
+    mode: Mode = "semantic"
+    where: Where = None
 
 
 class AddRequest(Body):
     documents: Documents
-    replace: bool = False
+    replace: bool = Field(False, description="let a document take the place of one with its id")
+    merge: bool = Field(False, description="a paper that is there under another id counts as it")
 
 
 class RemoveRequest(Body):
@@ -127,7 +162,7 @@ class RenameRequest(Body):
 
 
 class MergeRequest(Body):
-    concepts: list[str]
+    concepts: list[str] = Field(max_length=1000)
     label: str | None = Field(None, max_length=200)
 
 
@@ -154,13 +189,20 @@ class Made(BaseModel):
     concept: str | None = Field(description="the id of the concept that the edit leaves")
 
 
+class Added(BaseModel):
+    added: int
+    replaced: int
+    unchanged: int
+    warnings: list[str]
+
+
 class Job(BaseModel):
     id: str
     state: Literal["running", "done", "failed", "cancelled"] = "running"
     stage: str = "waiting"
     done: int = 0
-    total: int = Field(0, description="0 when it is not known")
-    overview: str | None = Field(None, description="its id, once the job is done")
+    total: int = Field(default=0, description="0 when it is not known")
+    overview: str | None = Field(default=None, description="its id, once the job is done")
     warnings: list[str] = []
     error: Problem | None = None
 

@@ -19,7 +19,8 @@ from conspectus.web.bodies import (
     SourceRequest,
     described,
 )
-from conspectus.web.site import COLLECTION, AtSite
+from conspectus.web.site import AtSite
+from conspectus.web.snapshots import COLLECTION
 from conspectus.web.workers import Run
 from conspectus.writers.shape import OTHER, unplaced
 
@@ -61,7 +62,7 @@ async def upload(
     chosen = Options.parse(options.encode()).options()
     reading = {"title": title, "text": text, "id": id, "merge": merge}
     uploads = [(file.filename or "upload", await file.read()) for file in files]
-    path = site.path if add else None
+    path = site.collection.path if add else None
 
     async def steps(run: Run) -> str:
         if path:
@@ -104,12 +105,13 @@ async def recluster(id: str, request: ReclusterRequest, site: AtSite) -> Job:
     name, part = await asyncio.to_thread(_part, old, request.concept)
 
     async def steps(run: Run) -> str:
-        new = await run(tasks.cluster_again, part["documents"], name, options, site.defaults)
+        basis = old.home or site.defaults
+        new = await run(tasks.cluster_again, part["documents"], name, options, basis)
         trial = request.concept is None and (old.trial or old.stored)
         overview = replace(new.overview, **part)
         return site.kept.put(replace(new, overview=overview, trial=trial, hits=old.hits))
 
-    return site.jobs.start(site.lane(count=len(part["ids"])), steps)
+    return site.jobs.start(site.lane(count=len(part["ids"]), model=bool(old.overview.model)), steps)
 
 
 def _part(entry: tasks.Entry, concept: str | None) -> tuple[str, dict[str, Any]]:

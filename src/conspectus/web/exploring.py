@@ -7,14 +7,16 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
+from conspectus.concepts.edits import find_concept
 from conspectus.errors import ConspectusError
 from conspectus.explaining import Reason
-from conspectus.text.words import find_terms, terms_in
 from conspectus.overview import Overview
 from conspectus.result import Result
+from conspectus.text.words import find_terms, terms_in
 from conspectus.web import tasks
 from conspectus.web.bodies import OTHER_ID, CardsRequest, Made, MergeRequest, RenameRequest, Wanted
-from conspectus.web.site import COLLECTION, AtSite, Site
+from conspectus.web.site import AtSite, Site
+from conspectus.web.snapshots import COLLECTION, is_snapshot
 from conspectus.web.tasks import Entry
 from conspectus.writers import FORMATS
 from conspectus.writers.page.fields import column_of, comparable_fields
@@ -46,7 +48,7 @@ async def export(
 def _bare(overview: Overview) -> Result:
     """Only what the writers need, to send to a worker."""
     parts = {part.name: getattr(overview, part.name) for part in fields(Result)}
-    return Result(**parts | {"documents": list(overview.documents), "ids": list(overview.ids)})
+    return replace(Result(**parts), documents=list(overview.documents), ids=list(overview.ids))
 
 
 @router.delete("", status_code=204)
@@ -66,7 +68,7 @@ def explain(id: str, document: str, site: AtSite, concept: str | None = None) ->
 def rename(id: str, concept: str, request: RenameRequest, site: AtSite) -> Made:
     """Make an overview in which the concept has this label. The old one stays as it was."""
     entry = _editable(site, id)
-    return _made(site, entry, entry.overview.rename(concept, request.label), [concept])
+    return _made(site, entry, entry.overview.rename(concept, request.label), concept)
 
 
 @router.post("/concepts/merge", status_code=201)
@@ -74,29 +76,25 @@ def merge(id: str, request: MergeRequest, site: AtSite) -> Made:
     """Make an overview in which these concepts are one."""
     entry = _editable(site, id)
     overview = entry.overview.merge(request.concepts, request.label)
-    return _made(site, entry, overview, request.concepts)
+    return _made(site, entry, overview, request.concepts[0])
 
 
 @router.post("/concepts/{concept}/hide", status_code=201)
 def hide(id: str, concept: str, site: AtSite) -> Made:
     """Make an overview without the concept."""
     entry = _editable(site, id)
-    return _made(site, entry, entry.overview.hide(concept), [])
+    return _made(site, entry, entry.overview.hide(concept), None)
 
 
 def _editable(site: Site, id: str) -> Entry:
-    if id == COLLECTION:
+    if is_snapshot(id):
         raise ConspectusError("bad_option", "Edit the collection's concepts at /api/concepts.")
     return site.kept.get(id)
 
 
-def _made(site: Site, old: Entry, overview: Overview, edited: list[str]) -> Made:
-    id = site.kept.put(replace(old, overview=overview, stored=False, trial=False))
-    return Made(overview=id, concept=survivor(overview, edited))
-
-
-def survivor(overview: Overview, edited: list[str]) -> str | None:
-    return next((outline.id for outline in overview.outlines if outline.id in edited), None)
+def _made(site: Site, old: Entry, overview: Overview, edited: str | None) -> Made:
+    id = site.kept.put(replace(old, overview=overview, trial=False))
+    return Made(overview=id, concept=edited and find_concept(old.overview.outlines, edited).id)
 
 
 # The rest serves the page alone, and may change with it.
@@ -104,11 +102,11 @@ def survivor(overview: Overview, edited: list[str]) -> str | None:
 
 @router.get("/view", include_in_schema=False)
 def view(id: str, site: AtSite) -> Response:
-    entry = site.entry(id)
-    if id == COLLECTION:  # the page knows documents by position, so it needs one fixed state
-        id = site.kept.put(entry)
+    id, entry = site.snapshots.latest() if id == COLLECTION else (id, site.entry(id))
     shown = view_of(entry.overview, entry.name, comparable_fields(entry.overview.documents))
-    return as_json(shown | {"id": id, "options": entry.options, "trial": entry.trial})
+    shown |= {"id": id, "options": entry.options, "trial": entry.trial, "ranked": bool(entry.hits)}
+    hidden = site.collection.info()["hidden"] if entry.stored else []
+    return as_json(shown | {"hidden": hidden, "collected": entry.home is not None})
 
 
 @router.post("/cards", include_in_schema=False)
@@ -124,12 +122,12 @@ def _card(entry: Entry, wanted: Wanted) -> dict[str, Any]:
     id = overview.ids[wanted.position]
     card = card_of(overview.documents[wanted.position], _LONGEST_TEXT)
     card |= {"position": wanted.position, "partial": False}
-    if wanted.concept is None:
-        return card | entry.hits.get(id, {})
-    reasons = overview.explain(id, wanted.concept) if wanted.concept != OTHER_ID else []
+    card |= entry.hits.get(id, {})
+    reasons = overview.explain(id, wanted.concept) if wanted.concept not in (None, OTHER_ID) else []
     if not reasons:
         return card
-    return card | {"reason": asdict(reasons[0]), "marks": _forms(reasons[0], card, overview.language)}
+    marks = [*card.get("marks", ()), *_forms(reasons[0], card, overview.language)]
+    return card | {"reason": asdict(reasons[0]), "marks": marks}
 
 
 def _forms(reason: Reason, card: dict[str, Any], language: str) -> list[str]:

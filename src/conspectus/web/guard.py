@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from conspectus.errors import ConspectusError
-from conspectus.web import limits
+from conspectus.web import carrot2, limits
 from conspectus.web.refusals import refusal
 
 _BODY_LIMITS = {
@@ -63,9 +63,7 @@ class Guard:
             if size and self._in_flight + size > limits.BODIES_IN_FLIGHT:
                 raise ConspectusError("busy", "The server is receiving too much. Try again soon.")
         except ConspectusError as error:
-            reply = refusal(error, status)
-            if service:
-                reply.headers["Access-Control-Allow-Origin"] = "*"
+            reply = (carrot2.refusal if service else refusal)(error, status)
             return await reply(scope, receive, send)
 
         self._in_flight += size

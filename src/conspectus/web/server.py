@@ -4,7 +4,6 @@ import asyncio
 import mimetypes
 import socket
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from conspectus import __version__
 from conspectus.errors import ConspectusError
 from conspectus.settings import OPTIONS
-from conspectus.web import clustering, collecting, exploring, limits
+from conspectus.web import carrot2, clustering, collecting, exploring, limits, searching
 from conspectus.web.bodies import Refusal
 from conspectus.web.guard import Guard, is_loopback
 from conspectus.web.refusals import answer_errors
@@ -85,15 +84,18 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     answer_errors(app)
     app.add_middleware(Guard, token=setup.token, hosts=setup.hosts, stateless=setup.stateless)
-    if find_spec("conspectus.web.carrot2"):
-        from conspectus.web import carrot2
-
-        app.include_router(
-            carrot2.router(site.run, lingo_is_auto=setup.lingo_is_auto, defaults=site.defaults)
+    app.include_router(
+        carrot2.router(
+            site.run,
+            lingo_is_auto=setup.lingo_is_auto,
+            defaults=site.defaults,
+            templates=setup.templates,
         )
+    )
     if not setup.stateless:
         refusals: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal}}
-        for router in (clustering.router, exploring.router, collecting.router, _about):
+        routers = [part.router for part in (clustering, exploring, searching, collecting)]
+        for router in (*routers, _about):
             app.include_router(router, prefix="/api", responses=refusals)
         app.add_api_route("/", _index, include_in_schema=False)
         mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise

@@ -12,13 +12,13 @@ from conspectus.errors import ConspectusError
 from conspectus.web import limits, tasks
 from conspectus.web.jobs import Jobs
 from conspectus.web.kept import Kept
+from conspectus.web.snapshots import Snapshots, is_snapshot
 from conspectus.web.tasks import Entry, ThesaurusAt
 from conspectus.web.workers import Pool
 
 if TYPE_CHECKING:
     from conspectus.collection import Collection
 
-COLLECTION = "collection"  # the id of the collection's own overview
 _MODEL_COST = 20  # a sentence model makes the same documents about this many times the work
 
 
@@ -37,6 +37,7 @@ class Setup:
     hosts: Sequence[str] = ()
     stateless: bool = False
     lingo_is_auto: bool = False
+    templates: Path | None = None  # a folder of Carrot2's
 
 
 class Site:
@@ -50,14 +51,20 @@ class Site:
         # Two lanes, so that short work never waits behind long work.
         self.short = Pool(setup.workers, queue=limits.QUEUED_SHORT, seconds=limits.SHORT_SECONDS)
         self.long = Pool(setup.workers, queue=limits.QUEUED_LONG, seconds=limits.LONG_SECONDS)
+        # The collection takes one change at a time, so callers who wait for theirs stand in line.
+        self.writer = Pool(1, queue=limits.QUEUED_SHORT, seconds=limits.LONG_SECONDS)
         self.jobs = Jobs()
         self.kept = Kept()
-        self._collection: Collection | None = None
+        self._opened: tuple[Collection, Snapshots] | None = None
 
     async def __aenter__(self) -> Site:
+        setup = self.setup
         try:
-            if self.setup.collection:
-                self._collection = conspectus.Collection(self.path, create=self.setup.create)
+            if setup.collection:
+                collection = conspectus.Collection(
+                    setup.collection, setup.create, setup.model, thesauri=setup.thesauri or None
+                )
+                self._opened = collection, Snapshots(collection)
             await self.short.warm(tasks.warm_up, self.defaults)
         except BaseException:
             await self.__aexit__()
@@ -65,43 +72,39 @@ class Site:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self.short.close()
-        self.long.close()
-        if self._collection is not None:
-            self._collection.close()
-
-    @property
-    def path(self) -> Path:
-        if self.setup.collection is None:
-            raise _no_collection()
-        return self.setup.collection
+        for pool in (self.short, self.long, self.writer):
+            pool.close()
+        if self._opened:
+            self.collection.close()
 
     @property
     def collection(self) -> Collection:
-        if self._collection is None:
-            raise _no_collection()
-        return self._collection
+        return self._served()[0]
+
+    @property
+    def snapshots(self) -> Snapshots:
+        return self._served()[1]
+
+    def _served(self) -> tuple[Collection, Snapshots]:
+        if self._opened is None:
+            message = "This server has no collection. Start it with: conspectus serve COLLECTION"
+            raise ConspectusError("not_found", message)
+        return self._opened
 
     def entry(self, id: str) -> Entry:
-        if id != COLLECTION:
-            return self.kept.get(id)
-        return Entry(self.collection.overview(), self.path.name, {}, stored=True)
+        return self.snapshots.get(id) if is_snapshot(id) else self.kept.get(id)
 
-    def lane(self, *, size: int = 0, count: int = 0) -> Pool:
+    def lane(self, *, size: int = 0, count: int = 0, model: bool = False) -> Pool:
         """The workers for so many bytes or documents."""
         cost = max(size / limits.SHORT_BYTES, count / limits.SHORT_DOCUMENTS)
-        return self.long if cost * (_MODEL_COST if self.setup.model else 1) > 1 else self.short
+        if model or self.setup.model:
+            cost *= _MODEL_COST
+        return self.long if cost > 1 else self.short
 
     def run[T](self, function: Callable[..., T], /, *arguments: Any) -> Awaitable[T]:
         """Call a function in a worker, on the lane that suits any body among its arguments."""
         size = sum(len(argument) for argument in arguments if isinstance(argument, bytes))
         return self.lane(size=size).run(function, *arguments)
-
-
-def _no_collection() -> ConspectusError:
-    return ConspectusError(
-        "not_found", "This server has no collection. Start it with: conspectus serve COLLECTION"
-    )
 
 
 async def _site_of(request: Request) -> Site:

@@ -21,6 +21,8 @@ from conspectus.web.bodies import AddRequest, ClusterRequest, OverviewRequest
 from conspectus.web.workers import report
 
 if TYPE_CHECKING:
+    from conspectus.collection import Collection
+    from conspectus.collection.admitting import Added
     from conspectus.knowledge.thesaurus import Thesaurus
     from conspectus.overview import Overview
     from conspectus.result import Result
@@ -48,6 +50,19 @@ def _thesaurus(source: str) -> Thesaurus:
 
 
 @dataclass(frozen=True)
+class Home:
+    """The collection that documents came from. Its language, thesauri and model apply to them."""
+
+    path: Path
+    model: str | None
+
+
+@cache
+def _collection(path: Path) -> Collection:
+    return conspectus.Collection(path, create=False)
+
+
+@dataclass(frozen=True)
 class Entry:
     """An overview, and what the server keeps with it."""
 
@@ -56,6 +71,7 @@ class Entry:
     options: dict[str, Any]  # those of the request
     size: int = 0  # bytes, roughly, of its documents
     scheme_size: int = 0
+    home: Home | None = None
     stored: bool = False  # these are the collection's own concepts
     trial: bool = False  # other concepts for the whole collection, which a refit would store
     hits: Mapping[str, dict[str, Any]] = field(default_factory=dict)  # why a search found each
@@ -96,13 +112,18 @@ def cluster_uploads(
 
 
 def cluster_documents(
-    documents: Sequence[Document], name: str, options: dict[str, Any], defaults: Defaults
+    documents: Sequence[Document], name: str, options: dict[str, Any], basis: Defaults | Home
 ) -> Entry:
     report("analysing", 0, 0)
-    overview = conspectus.cluster(documents, progress=report, **defaults, **options)
+    if isinstance(basis, Home):
+        home, group = basis, _collection(basis.path).group
+        overview = group(documents, progress=report, model=basis.model, **options)
+    else:
+        home, overview = None, conspectus.cluster(documents, progress=report, **basis, **options)
     sample = documents[:: max(1, len(documents) // _WEIGHED)]
     size = _OVERHEAD * len(pickle.dumps(sample)) * len(documents) // max(1, len(sample))
-    return Entry(overview, name, options, size, _OVERHEAD * len(pickle.dumps(overview.scheme)))
+    scheme_size = _OVERHEAD * len(pickle.dumps(overview.scheme))
+    return Entry(overview, name, options, size, scheme_size, home)
 
 
 def cluster_again(*arguments: Any) -> Entry:
@@ -117,22 +138,22 @@ def export(result: Result, format: str, by: str | None) -> bytes:
     return stream.getvalue()
 
 
-def add_body(path: Path, body: bytes) -> Any:
+def add_body(path: Path, body: bytes) -> Added:
     request = AddRequest.parse(body)
     limits.check_count(request.documents, limits.JOB_DOCUMENTS)
-    with conspectus.Collection(path, create=False) as collection:
-        return collection.add(request.documents, replace=request.replace)
+    return _collection(path).add(request.documents, request.replace, merge=request.merge)
 
 
 def add_uploads(path: Path, uploads: Uploads, reading: dict[str, Any]) -> None:
-    documents = _read(uploads, reading)
-    with conspectus.Collection(path, create=False) as collection:
-        collection.add(documents, progress=report)
+    _collection(path).add(_read(uploads, reading), merge=reading["merge"], progress=report)
 
 
 def refit(path: Path, options: dict[str, Any]) -> None:
-    with conspectus.Collection(path, create=False) as collection:
-        collection.refit(progress=report, **options)
+    _collection(path).refit(progress=report, **options)
+
+
+def change(path: Path, method: str, *arguments: Any) -> Any:
+    return getattr(_collection(path), method)(*arguments)
 
 
 def _read(uploads: Uploads, reading: dict[str, Any]) -> list[Document]:

@@ -1,7 +1,7 @@
 // What can be done with a whole overview: coarser or finer, another method, and export.
 import { html, useRef } from "../page/vendor/libraries.js";
 import { Icon } from "../page/widgets.js";
-import { download, overviewPath } from "./api.js";
+import { download, overviewPath, post } from "./api.js";
 
 const METHODS = { auto: "Auto method", lingo: "Lingo", kmeans: "K-means", stc: "Suffix tree" };
 const FORMATS = {
@@ -17,19 +17,22 @@ const FORMATS = {
   dot: ["Graphviz", "a diagram"],
 };
 
-export function Controls({ site, model, route, work }) {
+export function Controls({ site, model, route, work, onEdited }) {
   const detail = model.options.detail ?? 0;
   const [coarsest, finest] = site.details;
-  const { view, field, query, source } = route;
+  const { view, field, query, source, mode } = route;
   const path = overviewPath(model.id);
   const recluster = (options) =>
-    work.start("Finding concepts", `${path}/recluster`, options, { view, field, query, source });
-  const keep = () => work.start("Refitting the collection", "refit", model.options, { view, field });
+    work.start("Finding concepts", `${path}/recluster`, options, { view, field, query, source, mode });
+  // A change of detail drops the count, which the collection would otherwise keep.
+  const keep = () =>
+    work.start("Refitting the collection", "refit", { count: null, ...model.options }, { view, field });
 
   return html`
     <div class="controls">
       ${model.trial && html`
         <button class="primary" title="Make these the collection’s concepts" onClick=${keep}>Keep</button>`}
+      ${model.hidden.length > 0 && html`<${Hidden} concepts=${model.hidden} ...${{ work, onEdited }} />`}
       <div class="joined" role="group" aria-label="Detail">
         <button class="plain" disabled=${detail <= coarsest} onClick=${() => recluster({ detail: detail - 1 })}>
           <${Icon} name="minus" /> Coarser
@@ -43,6 +46,20 @@ export function Controls({ site, model, route, work }) {
         ${site.methods.map((method) => html`<option value=${method}>${METHODS[method] ?? method}</option>`)}
       </select>
       <${Export} ...${{ site, model, route, work }} />
+    </div>`;
+}
+
+function Hidden({ concepts, work, onEdited }) {
+  const menu = useRef();
+  function unhide({ id }) {
+    menu.current.hidePopover();
+    work.perform("Showing it again", () => post(`concepts/${encodeURIComponent(id)}/unhide`).then(onEdited));
+  }
+  return html`
+    <button class="quiet" popovertarget="hidden">${concepts.length} hidden</button>
+    <div id="hidden" class="menu" popover="auto" ref=${menu}>
+      ${concepts.map((concept) => html`
+        <button onClick=${() => unhide(concept)}>${concept.label} <span class="hint">show again</span></button>`)}
     </div>`;
 }
 
@@ -60,7 +77,7 @@ function Export({ site, model, route, work }) {
   const order = Object.keys(FORMATS);
   const formats = site.formats.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
   return html`
-    <button class="plain export" popovertarget="formats"><${Icon} name="download" /> Export</button>
+    <button class="plain" popovertarget="formats"><${Icon} name="download" /> Export</button>
     <div id="formats" class="menu" popover="auto" ref=${menu}>
       ${formats.map((format) => {
         const [label, hint] = FORMATS[format.name] ?? [format.name, ""];

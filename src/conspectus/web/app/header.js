@@ -3,7 +3,8 @@ import { html, useState } from "../page/vendor/libraries.js";
 import { Icon, Logo, ThemeButton } from "../page/widgets.js";
 import { COLLECTION } from "./api.js";
 
-const HITS = 200; // grouped for each search
+export const HITS = 200; // grouped for each search
+const MODES = { semantic: "By meaning", keyword: "By keyword" };
 
 export function Header({ site, route, go, work, onStart }) {
   const open = (destination) => () => go(destination, { fresh: true });
@@ -27,14 +28,16 @@ function Search({ site, route, work }) {
   const places = [...(site.collection ? [""] : []), ...site.sources];
   const [place, setPlace] = useState(places.includes(route.source) ? route.source : places[0]);
   const [query, setQuery] = useState(route.query ?? "");
+  const [mode, setMode] = useState(route.mode === "keyword" ? "keyword" : "semantic");
   const nameOf = (source) => source || site.collection.name;
 
   function onSubmit(event) {
     event.preventDefault();
     if (!query.trim()) return;
     const path = place ? `sources/${encodeURIComponent(place)}` : "search/overview";
-    const destination = { query, source: place, view: route.view };
-    work.start(`Searching ${nameOf(place)}`, path, { query, limit: HITS }, destination);
+    const asked = { query, ...(!place && { mode }) };
+    const destination = { ...asked, source: place, view: route.view };
+    work.start(`Searching ${nameOf(place)}`, path, { ...asked, limit: HITS }, destination);
   }
   return html`
     <form role="search" onSubmit=${onSubmit}>
@@ -46,6 +49,11 @@ function Search({ site, route, work }) {
       ${places.length > 1 && html`
         <select aria-label="Where to search" onChange=${({ target }) => setPlace(target.value)}>
           ${places.map((one) => html`<option value=${one} selected=${one === place}>${nameOf(one)}</option>`)}
+        </select>`}
+      ${!place && html`
+        <select aria-label="How to search" onChange=${({ target }) => setMode(target.value)}>
+          ${Object.entries(MODES).map(([one, label]) => html`
+            <option value=${one} selected=${one === mode}>${label}</option>`)}
         </select>`}
     </form>`;
 }

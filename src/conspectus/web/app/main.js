@@ -9,7 +9,7 @@ import { Empty } from "../page/widgets.js";
 import { COLLECTION, get, overviewPath, remoteSource, setToken } from "./api.js";
 import { Controls } from "./controls.js";
 import { Edits } from "./edits.js";
-import { Header } from "./header.js";
+import { HITS, Header } from "./header.js";
 import { Start, useDrop } from "./start.js";
 import { Notice, Progress, useWork } from "./work.js";
 
@@ -76,10 +76,13 @@ function Opened({ id, revision, site, route, go, work, onEdited }) {
   }
   if (!value) return html`<p class="empty opening" role="status">Opening…</p>`;
   const { model, source } = value;
-  const controls = model.count > 0 && html`<${Controls} ...${{ site, model, route, work }} />`;
+  const controls = model.count > 0 && html`<${Controls} ...${{ site, model, route, work, onEdited }} />`;
   const actions = (concept) =>
     html`<${Edits} key=${concept.id} ...${{ concept, model, route, go, work, onEdited }} />`;
-  return html`<${Explorer} ...${{ model, source, route, go, controls, actions }} busy=${loading} />`;
+  const similar = (like) =>
+    work.start("Finding similar documents", "search/overview", { like, limit: HITS }, { view: route.view });
+  return html`<${Explorer} ...${{ model, source, route, go, controls, actions }} busy=${loading}
+    onSimilar=${model.collected ? similar : null} />`;
 }
 
 const Stuck = ({ error, action, onClick }) => html`

@@ -40,7 +40,7 @@ function Page({ listed, start, source, conceptFor, ...props }) {
     <${Card} key=${card.position} card=${card} concept=${conceptFor(card.position)} ...${props} />`);
 }
 
-function Card({ card, concept, model, sought, select, selected }) {
+function Card({ card, concept, model, sought, select, selected, onSimilar }) {
   const [whole, setWhole] = useState(false);
   const { terms = [], synonyms = [], search = [] } = card.reason ?? {};
   const pattern = useMemo(
@@ -69,6 +69,7 @@ function Card({ card, concept, model, sought, select, selected }) {
         <${Reason} ...${{ concept, selected, terms, synonyms, search }} partial=${card.partial} />
         ${others.slice(0, MOST_CHIPS).map((other) => html`<${Chip} concept=${other} onSelect=${select} />`)}
         ${card.id && html`<span class="id">${card.id}</span>`}
+        ${onSimilar && html`<button class="textual" onClick=${() => onSimilar(card.id)}>Similar</button>`}
         ${link && html`
           <a href=${link.href} target="_blank" rel="noopener noreferrer">
             ${link.hostname.replace(/^www\./, "")}<${Icon} name="link" />

@@ -2,7 +2,8 @@
 //
 // `source` supplies what is too large to hold in the model:
 //   cards([{ position, concept }]), column(field), find(text), and optionally listable(positions).
-// The app adds `controls` for the whole overview, and `actions(concept)` for one concept.
+// The app adds `controls` for the whole overview, `actions(concept)` for one concept, and
+// `onSimilar(id)` for one document.
 import { BreakdownView } from "./breakdown.js";
 import { useLoaded } from "./hooks.js";
 import { MapView } from "./map.js";
@@ -20,7 +21,7 @@ const VIEWS = [
   { name: "fields", label: "By field", View: BreakdownView },
 ];
 
-export function Explorer({ model, source, route, go, controls, actions, busy }) {
+export function Explorer({ model, source, route, go, controls, actions, onSimilar, busy }) {
   const view = VIEWS.find(({ name }) => name === route.view) ?? VIEWS[0];
   const field = model.fields.includes(route.field) ? route.field : model.fields[0];
   const concept = model.concepts.get(route.concept);
@@ -61,7 +62,7 @@ export function Explorer({ model, source, route, go, controls, actions, busy }) 
             <span>${chosen.label}</span> See documents <${Icon} name="down" />
           </button>`}
       </section>
-      <${Panel} ...${props} actions=${actions} />
+      <${Panel} ...${props} actions=${actions} onSimilar=${onSimilar} />
     </main>`;
 }
 

@@ -9,7 +9,8 @@ import { counted, furtherTerms, percent } from "./words.js";
 const TYPING_PAUSE = 250; // milliseconds
 const MOST_CHIPS = 12;
 
-export function Panel({ model, source, route, go, selection, select, selectNode, column, actions }) {
+export function Panel({ model, source, route, go, selection, select, selectNode, column, ...added }) {
+  const { actions, onSimilar } = added;
   const { concept, node, field, value } = selection;
   const sought = route.find;
   const found = useLoaded(() => (sought ? source.find(sought) : null), [source, sought]);
@@ -47,7 +48,7 @@ export function Panel({ model, source, route, go, selection, select, selectNode,
           ? html`<${AboutConcept} ...${{ model, concept, select, selectNode }} />`
           : node
             ? html`<${AboutNode} ...${{ node, select, selectNode }} />`
-            : html`<h2>All documents</h2>
+            : html`<h2>${model.ranked ? "Best matches first" : "All documents"}</h2>
                 <p class="lead">Select a concept to see what is in it, and why.</p>`}
         ${concept && actions?.(concept)}
       </header>
@@ -70,7 +71,7 @@ export function Panel({ model, source, route, go, selection, select, selectNode,
         ? html`<${Failure} error=${found.error} />`
         : positions.length
           ? html`<${DocumentList} key=${listKey} selected=${concept}
-              ...${{ positions, model, source, sought, select, conceptFor }} />`
+              ...${{ positions, model, source, sought, select, conceptFor, onSimilar }} />`
           : html`<${Empty} title="No documents">
               ${sought && html`<p>None of these has “${sought}” in its title or text.</p>`}
             <//>`}
