@@ -1,20 +1,25 @@
 """From all that lies above some senses to the few nodes and links worth showing."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+
+type Graph[Key] = dict[Key, list[Key]]  # each node with its parents, which come before it
 
 
 def climb[Key: Hashable](
     starts: Iterable[Key], parents: Callable[[Key], Sequence[Key]], levels: int
-) -> dict[Key, list[Key]]:
+) -> Graph[Key]:
     """Each start and ancestor with its parents, which come first. Cycles are cut."""
     found: dict[Key, Sequence[Key]] = {}
     level = list(dict.fromkeys(starts))
     for _ in range(levels):
+        if not level:
+            break
         found.update((key, parents(key)) for key in level)
         level = list(dict.fromkeys(up for key in level for up in found[key] if up not in found))
     found.update(dict.fromkeys(level, ()))
 
-    graph: dict[Key, list[Key]] = {}
+    graph: Graph[Key] = {}
     entered: set[Key] = set()
     stack = [(key, False) for key in reversed(found)]
     while stack:
@@ -28,31 +33,50 @@ def climb[Key: Hashable](
     return graph
 
 
+def restrict[Key: Hashable](graph: Graph[Key], kept: Collection[Key]) -> Graph[Key]:
+    """Only those nodes, each linked to the nearest ones above it, in the order of its paths."""
+    nearest: Graph[Key] = {}
+    above: dict[Key, set[Key]] = {}  # kept nodes only
+    for key, parents in graph.items():
+        found = [each for up in parents for each in ([up] if up in kept else nearest[up])]
+        if len(found) > 1:
+            implied = set().union(*map(above.__getitem__, found))
+            found = [each for each in dict.fromkeys(found) if each not in implied]
+        nearest[key] = found
+        if key in kept:
+            above[key] = set(found).union(*map(above.__getitem__, found))
+    return {key: parents for key, parents in nearest.items() if key in kept}
+
+
 def flatten[Key: Hashable](
-    graph: dict[Key, list[Key]], placed: Collection[Key], frequent: Collection[Key]
-) -> dict[Key, list[Key]]:
+    graph: Graph[Key], placed: Collection[Key], frequent: Collection[Key]
+) -> Graph[Key]:
     """Keep the placed nodes, those where their paths join, and those named by a frequent term.
 
     A placed node that this would leave without a parent keeps its first, to say what it is.
+    An only child is merged into its parent, unless it is placed or frequent.
     """
     above: dict[Key, set[Key]] = {}
     for key, parents in graph.items():
         above[key] = set(parents).union(*map(above.__getitem__, parents))
 
-    kept = set(placed)
+    wanted = {*placed, *frequent}
+    kept = set(wanted)
     branches: dict[Key, set[Key]] = {key: set() for key in graph}  # the nearest kept nodes below
     for key in reversed(graph):
         below = branches[key]
-        if sum(above[branch].isdisjoint(below) for branch in below) > 1 or key in frequent:
+        if len(below) > 1 and sum(above[branch].isdisjoint(below) for branch in below) > 1:
             kept.add(key)
         for parent in graph[key]:
             branches[parent] |= {key} if key in kept else below
     kept.update([graph[key][0] for key in placed if graph[key] and above[key].isdisjoint(kept)])
 
-    flat: dict[Key, list[Key]] = {}
-    places: dict[Key, int] = {}
-    for key in filter(kept.__contains__, graph):
-        ancestors = above[key] & kept
-        nearest = ancestors.difference(*map(above.__getitem__, ancestors))
-        flat[key], places[key] = sorted(nearest, key=places.__getitem__), len(places)
+    flat = restrict(graph, kept)
+    while only := _only_children(flat) - wanted:
+        flat = restrict(flat, flat.keys() - only)
     return flat
+
+
+def _only_children[Key: Hashable](graph: Graph[Key]) -> set[Key]:
+    sizes = Counter(parent for parents in graph.values() for parent in parents)
+    return {key for key, ups in graph.items() if ups and all(sizes[up] == 1 for up in ups)}

@@ -2,31 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 
-import numpy as np
-
-from conspectus.concepts.flattening import climb, flatten
+from conspectus.concepts.flattening import Graph, climb, flatten, restrict
 from conspectus.concepts.heads import head_phrases
+from conspectus.knowledge.categories import categories
 from conspectus.knowledge.disambiguation import Mention, choose_senses
+from conspectus.knowledge.similarity import ancestors
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
 from conspectus.knowledge.wordnet import NOUN, WordNet, as_form, wordnet
 from conspectus.result import Node
-from conspectus.text.words import stems, terms_in
+from conspectus.text.words import stems
 
 _LEVELS = 40  # above a concept; real hierarchies end sooner
 _REMOTE_LEVELS = 2
 _REMOTE_PARENTS = 4  # of one page, which can be in dozens of categories
 _FREQUENT = 10  # of each concept's terms
-_QUERY_DOUBT = 1.5
-
-# WordNet's nodes of this depth or less say nothing ("entity", "abstraction", "object"), nor do these.
-_TOP_DEPTH = 2
-_ABSTRACT = """
-    whole:2 living_thing:1 organism:1 artifact:1 instrumentality:3 cognition:1 event:1 act:2
-    state:2 content:5
-"""
+_INHERITED = 0.5  # the weight of a concept's terms among those of its subtopics
+_OWN_TERMS, _INHERITED_TERMS = 20, 12
+_QUERY_DOUBT = 0.3  # a query is in all its results, whatever they mean by it
+_NAME_DOUBT = 0.15  # "Scorpion King" is no king
+_TOP_DEPTH = 4  # WordNet's nodes of this depth or less say little, unless they are categories
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +45,16 @@ def build_ontology(
     evidence: Sequence[Evidence], thesauri: Sequence[Thesaurus], language: str, query: str | None
 ) -> Ontology:
     """Place each concept in the first thesaurus that knows it, and join the paths above them."""
-    senses = [concept.sense for concept in evidence]
+    senses: list[Sense | None] = [None] * len(evidence)
+    concepts = [
+        Evidence(each.label, _context(each, evidence), each.sense, each.parent) for each in evidence
+    ]
     for thesaurus in thesauri:
+        for number, concept in enumerate(concepts):
+            if senses[number] is None and _is_settled(concept, thesaurus):
+                senses[number] = concept.sense
         waiting = [number for number, sense in enumerate(senses) if sense is None]
-        found = _place([evidence[number] for number in waiting], thesaurus, language, query)
+        found = _place([concepts[number] for number in waiting], thesaurus, language, query)
         for number, sense in zip(waiting, found, strict=True):
             senses[number] = sense
 
@@ -72,23 +74,73 @@ def build_ontology(
     )
 
 
+def _context(concept: Evidence, evidence: Sequence[Evidence]) -> Mapping[str, float]:
+    """A subtopic's terms set it apart from its parent, so they leave out its subject."""
+    if concept.parent is None or not (inherited := evidence[concept.parent].terms):
+        return concept.terms
+    scale = _INHERITED * max(concept.terms.values(), default=1) / max(inherited.values())
+    own = dict(islice(concept.terms.items(), _OWN_TERMS))
+    above = islice(inherited.items(), _INHERITED_TERMS)
+    return own | {term: scale * weight for term, weight in above if term not in own}
+
+
+def _is_settled(concept: Evidence, thesaurus: Thesaurus) -> bool:
+    """The method's sense stands, unless a capital suggests a name that WordNet lacks."""
+    if concept.sense is None or concept.sense.source != thesaurus.name:
+        return False
+    return concept.label.islower() or not isinstance(thesaurus, WordNet)
+
+
 def _place(
     concepts: Sequence[Evidence], thesaurus: Thesaurus, language: str, query: str | None
 ) -> list[Sense | None]:
     if not concepts or (isinstance(thesaurus, WordNet) and language != "en"):
         return [None] * len(concepts)
-    asked = set(terms_in(query or "", language))
     phrases = [head_phrases(concept.label, language) for concept in concepts]
-    if isinstance(thesaurus, WordNet):
-        rows = iter(thesaurus.find([as_form(text) for each in phrases for text in each]).tolist())
-        phrases = [[text for text in each if next(rows) >= 0][:1] for each in phrases]
+    if language == "en":
+        phrases = _down_to_a_noun(phrases, only=isinstance(thesaurus, WordNet))
+    asked = {word.removesuffix("s") for word in as_form(query or "").split()}
     mentions = [
-        Mention(text, concept.terms, _QUERY_DOUBT * (set(terms_in(text, language)) <= asked))
+        _mention(text, concept, asked)
         for concept, each in zip(concepts, phrases, strict=True)
         for text in each
     ]
-    chosen = iter(choose_senses(thesaurus, mentions, language))
+    chosen = iter(choose_senses(thesaurus, mentions, language, query))
     return [next(filter(None, list(islice(chosen, len(each)))), None) for each in phrases]
+
+
+def _down_to_a_noun(phrases: list[list[str]], *, only: bool) -> list[list[str]]:
+    """Each list up to the first phrase that WordNet knows, or only that: a hot dog is no dog."""
+    net = wordnet()
+    rows = iter(net.find([as_form(text) for each in phrases for text in each]).tolist())
+    kept = []
+    for each in phrases:
+        known = [place for place in range(len(each)) if next(rows) >= 0]
+        if only:
+            kept.append([each[place] for place in known[:1]])
+        elif known and not _is_kind_of_head(each[known[0]]):
+            kept.append(each[: known[0] + 1])
+        else:
+            kept.append(each)
+    return kept
+
+
+def _is_kind_of_head(phrase: str) -> bool:
+    """Whether WordNet has it under its last word, as it has "sports car" under "car"."""
+    net, form = wordnet(), as_form(phrase)
+    found = net.meanings(net.find([form, form.rpartition(" ")[2]]), NOUN)
+    above = set().union(*map(ancestors, found.synsets[found.owners == 0].tolist()))
+    return not above or not above.isdisjoint(found.synsets[found.owners == 1].tolist())
+
+
+def _mention(text: str, concept: Evidence, asked: set[str]) -> Mention:
+    clipped = text != concept.label
+    doubt = _QUERY_DOUBT * asked.issuperset(
+        word.removesuffix("s") for word in as_form(text).split()
+    )
+    if clipped and text.istitle() and not text.endswith("s") and text.isascii():
+        doubt += _NAME_DOUBT
+    return Mention(text, concept.terms, doubt, clipped)
 
 
 def _hierarchy(
@@ -112,25 +164,41 @@ def _hierarchy(
 def _wordnet_hierarchy(placed: list[Sense], net: WordNet, frequent: set[str]) -> list[Node]:
     """Walks by numbers, and reads the definitions of only the few nodes that are kept."""
     known = dict(zip(net.synsets(placed), placed, strict=True))
-    abstract = _abstract_synsets()
-
-    def parents(synset: int) -> list[int]:
-        return [above for above in net.hypernyms(synset) if above not in abstract]
-
-    graph = climb(known, parents, _LEVELS)
-    named = _named({synset: net.lemmas(synset)[0] for synset in graph}, frequent, "en")
-    flat = flatten(graph, known, named)
-    return _nodes(flat, {key: known.get(key) or net.sense(key) for key in flat}, net)
+    listed = categories()
+    graph = climb(known, listed.parents, _LEVELS)
+    covered: set[int] = set()
+    for synset, parents in graph.items():
+        if synset in listed.places or not covered.isdisjoint(parents):
+            covered.add(synset)
+    between = covered - known.keys()
+    labels = {each: net.lemmas(each)[listed.places.get(each, 0)] for each in sorted(between)}
+    named = _named(labels, frequent, "en")
+    # "United" says nothing of units, nor do two frequent words of the phrase that they would make.
+    named = {each for each in named if each in listed.places or " " not in labels[each]}
+    if doubtful := sorted(named - listed.places.keys()):
+        found = net.meanings(net.find([as_form(labels[each]) for each in doubtful]), NOUN)
+        named -= set(doubtful).difference(found.synsets[found.starts[:-1]].tolist())
+    shown = {*known, *named, *(covered & listed.places.keys())}
+    for synset in known:  # what no category covers is explained by its own parent
+        if synset not in covered and not net.instances[synset]:
+            shown.update(up for up in graph[synset][:1] if net.depths[up] > _TOP_DEPTH)
+    flat = flatten(restrict(graph, shown), known, named)
+    senses = {key: known.get(key) or net.sense(key, listed.places.get(key, 0)) for key in flat}
+    return _nodes(flat, senses, net)
 
 
 def _named[Key](labels: dict[Key, str], frequent: set[str], language: str) -> set[Key]:
-    terms = stems([" ".join(label.split()) for label in labels.values()], language)
-    return {key for key, term in zip(labels, terms, strict=True) if term in frequent}
+    """Those whose words are all frequent terms."""
+    words = [label.split() for label in labels.values()]
+    terms = iter(stems([word for each in words for word in each], language))
+    return {
+        key
+        for key, each in zip(labels, words, strict=True)
+        if frequent.issuperset(list(islice(terms, len(each))))
+    }
 
 
-def _nodes[Key](
-    graph: dict[Key, list[Key]], senses: dict[Key, Sense], thesaurus: Thesaurus
-) -> list[Node]:
+def _nodes[Key](graph: Graph[Key], senses: dict[Key, Sense], thesaurus: Thesaurus) -> list[Node]:
     nodes = []
     for key, parents in graph.items():
         sense, above = senses[key], tuple(senses[parent].node for parent in parents)
@@ -138,6 +206,8 @@ def _nodes[Key](
         if isinstance(thesaurus, WordNet):  # the documents' word, not "motion picture" for "film"
             lemma = sense.key.partition("%")[0].replace("_", " ")
             label = next(each for each in sense.labels if each.lower() == lemma)
+            if sense.labels[0].endswith(f" {label}"):  # but "big cat", not "cat"
+                label = sense.labels[0]
         others = tuple(each for each in sense.labels if each != label)
         nodes.append(
             Node(
@@ -145,14 +215,3 @@ def _nodes[Key](
             )
         )
     return nodes
-
-
-@cache
-def _abstract_synsets() -> frozenset[int]:
-    net = wordnet()
-    lemmas, numbers = zip(*(entry.split(":") for entry in _ABSTRACT.split()), strict=True)
-    found = net.meanings(net.find(list(map(as_form, lemmas))), NOUN)
-    listed = found.synsets[found.starts[:-1] + np.array(numbers, int) - 1]
-    return frozenset(
-        [*np.flatnonzero(net.depths[: len(net)] <= _TOP_DEPTH).tolist(), *listed.tolist()]
-    )

@@ -3,28 +3,18 @@
 import operator
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
-from typing import NamedTuple
-
-import numpy as np
 
 from conspectus.errors import ConspectusError
-from conspectus.knowledge.similarity import CLOSENESS, OVERLAP, PRIOR, Bags, extended_glosses
+from conspectus.knowledge.support import Mention, choose_synsets
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
-from conspectus.knowledge.wordnet import NOUN, WordNet, as_form, wordnet
+from conspectus.knowledge.wordnet import WordNet, wordnet
 from conspectus.settings import Model
 from conspectus.text.words import terms_in
 
+__all__ = ["Mention", "choose_sense", "choose_senses", "senses"]
+
 _SECTION = 20_000  # characters of a long text that are taken to be about one subject
 _LONGEST_NOUN = 200  # characters
-
-
-class Mention(NamedTuple):
-    """A word or phrase whose sense is wanted, if the thesaurus has it."""
-
-    text: str
-    context: Mapping[str, float]  # terms, with weights
-    doubt: float = 0  # log odds that it is a name, or for another reason not what it seems
 
 
 def senses(
@@ -83,35 +73,17 @@ def choose_sense(
 
 
 def choose_senses(
-    thesaurus: Thesaurus, mentions: Sequence[Mention], language: str
+    thesaurus: Thesaurus, mentions: Sequence[Mention], language: str, query: str | None = None
 ) -> list[Sense | None]:
     """`choose_sense` for many words, with one look-up."""
     if isinstance(thesaurus, WordNet):
-        chosen = choose_synsets(mentions) if language == "en" else [None] * len(mentions)
+        chosen = choose_synsets(mentions, query) if language == "en" else [None] * len(mentions)
         return [each and thesaurus.sense(*each) for each in chosen]
     found = thesaurus.senses([mention.text for mention in mentions], language)
     return [
         _by_definition(candidates, mention, language)
         for candidates, mention in zip(found, mentions, strict=True)
     ]
-
-
-def choose_synsets(mentions: Sequence[Mention]) -> list[tuple[int, int] | None]:
-    net = wordnet()
-    found = net.meanings(net.find([as_form(mention.text) for mention in mentions]), NOUN)
-    own = Bags.of_terms([dict.fromkeys(terms_in(mention.text), 1) for mention in mentions])
-    contexts = Bags.of_terms([mention.context for mention in mentions])
-    contexts = contexts.without(own, np.arange(len(mentions)))
-    glosses = extended_glosses(found.synsets, most=4).without(own, found.owners)
-    overlaps = glosses.overlaps(contexts, found.owners)
-    closeness = np.einsum("ij,ij->i", glosses.directions(), contexts.directions()[found.owners])
-    odds = PRIOR * np.log(found.priors) + OVERLAP * overlaps + CLOSENESS * closeness
-    chosen = []
-    for mention, (start, end) in zip(mentions, pairwise(found.starts.tolist()), strict=True):
-        best = start + int(odds[start:end].argmax()) if end > start else -1
-        sure = best >= 0 and odds[best] > 1 + mention.doubt
-        chosen.append((int(found.synsets[best]), int(found.places[best])) if sure else None)
-    return chosen
 
 
 def _by_definition(candidates: Sequence[Sense], mention: Mention, language: str) -> Sense | None:

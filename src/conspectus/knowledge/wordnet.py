@@ -34,7 +34,6 @@ LINK_BITS = 20  # of a link hold its synset, and the higher ones its kind
 _GLOSS_SPACE = re.compile(r"(?<=\w)\n(?=\w)")  # between two words of a gloss, a space is implied
 _EXAMPLES = re.compile(r'[;:] *"')
 _NODE_PREFIX = "wn:"
-_HALF_BYTES = np.column_stack(divmod(np.arange(256), 16)).astype(np.float32) - 8
 
 _opening = threading.Lock()
 
@@ -85,6 +84,10 @@ class Meanings(NamedTuple):
         shares: Floats = self.counts / np.bincount(self.owners, self.counts)[self.owners]
         return shares
 
+    def take(self, entries: Ints) -> Meanings:
+        """Only these entries, which are in order."""
+        return Meanings(entries.searchsorted(self.starts), *(each[entries] for each in self[1:]))  # type: ignore[arg-type]
+
 
 class WordNet(Thesaurus):
     """Get it from `wordnet()`. It never changes, so threads can share it."""
@@ -101,6 +104,7 @@ class WordNet(Thesaurus):
             for name, lengths in arrays.items()
             if name.endswith("_lengths")
         }
+        self._links, self._link_starts = arrays["links"].data, self._starts["link"].data
         self.files: Ints = arrays["files"]  # synsets: a lexicographer file
         self.parts: Ints = arrays["parts"]  # synsets: NOUN, VERB, ADJECTIVE or ADVERB; nouns first
         self.depths: Ints = arrays["depths"]  # synsets: the most hypernym links up to a root
@@ -166,7 +170,7 @@ class WordNet(Thesaurus):
 
     def hypernyms(self, synset: int) -> list[int]:
         """As `links`, for walking up from one synset."""
-        links: list[int] = self._run("link", synset).tolist()
+        links = self._links[self._link_starts[synset] : self._link_starts[synset + 1]]
         return [link & (1 << LINK_BITS) - 1 for link in links if link >> LINK_BITS & 1]
 
     def gloss_stems(self, synsets: Ints) -> Runs:
@@ -187,7 +191,9 @@ class WordNet(Thesaurus):
         """Stems × DIMENSIONS: close for related stems, about equally long, and 0 for rare ones."""
         stored = self._arrays["vectors"].reshape(-1, DIMENSIONS // 2)
         packed = stored.take(self._arrays["vector_rows"][stems], axis=0)
-        return _HALF_BYTES.view(np.int64).take(packed).view(np.float32)
+        levels = np.concatenate([packed >> 4, packed & 15], axis=1).view(np.int8)
+        levels -= 8
+        return levels.astype(np.float32)
 
     def lemmas(self, synset: int) -> tuple[str, ...]:
         """Its words and phrases as they are written, the preferred one first."""
