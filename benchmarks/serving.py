@@ -2,7 +2,7 @@
 
 python benchmarks/serving.py RESULTS.jsonl [--seconds 60] [--clients 32]
 
-Each line of the file is a search: a `query`, and `results` with a `title` and a `snippet`.
+Each line of the file is a search: a `query`, and `documents` with a `title` and a `snippet`.
 """
 
 import argparse
@@ -25,6 +25,7 @@ import psutil
 import conspectus
 
 ROUNDS = 5
+LINGO = {"method": "lingo", "language": "en"}
 MB = 1 << 20
 
 
@@ -43,8 +44,8 @@ def connect(process):
     return closing(http.client.HTTPConnection("127.0.0.1", process.port, timeout=60))
 
 
-def post(connection, body):
-    connection.request("POST", "/api/cluster", body, {"Content-Type": "application/json"})
+def post(connection, body, path="/api/cluster"):
+    connection.request("POST", path, body, {"Content-Type": "application/json"})
     reply = connection.getresponse()
     return reply.status, reply.read()
 
@@ -55,14 +56,25 @@ def timed(function, *arguments, **options):
     return time.perf_counter() - start
 
 
-def overhead(process, searches, bodies):
-    """Median seconds of the library call and of the request, taken in turn."""
+def overhead(process, path, calls, bodies):
+    """Print the median times of the library call and of the request, taken in turn."""
     library, served = [], []
     with connect(process) as connection:
-        for search, body in list(zip(searches, bodies, strict=True)) * (ROUNDS + 1):
-            library.append(timed(conspectus.cluster, **search))
-            served.append(timed(post, connection, body))
-    return median(library[len(bodies) :]), median(served[len(bodies) :])  # after a warm-up
+        for call, body in zip(calls, bodies, strict=True):  # a warm-up
+            conspectus.cluster(**call)
+            status, reply = post(connection, body, path)
+            assert status == 200, reply
+        for call, body in list(zip(calls, bodies, strict=True)) * ROUNDS:
+            library.append(timed(conspectus.cluster, **call))
+            served.append(timed(post, connection, body, path))
+    alone, asked = median(library) * 1000, median(served) * 1000
+    print(f"{path}: library {alone:.1f} ms, request {asked:.1f} ms: {asked / alone:.2f}×")
+
+
+def as_carrot2(search):
+    """The request to Carrot2's endpoint, which `LINGO` matches in the library."""
+    request = {"language": "English", "algorithm": "Lingo", "documents": search["documents"]}
+    return json.dumps(request | {"parameters": {"queryHint": search["query"]}}).encode()
 
 
 def load(process, bodies, expected, clients, seconds, watch=lambda: None):
@@ -96,7 +108,7 @@ def memory(process):
 def read_searches(path):
     for line in path.read_text("utf-8").splitlines():
         search = json.loads(line)
-        documents = [{"title": one["title"], "text": one["snippet"]} for one in search["results"]]
+        documents = [{"title": one["title"], "text": one["snippet"]} for one in search["documents"]]
         yield {"query": search["query"], "documents": documents}
 
 
@@ -110,11 +122,9 @@ def main():
     bodies = [json.dumps(search).encode() for search in searches]
 
     with server(1) as one, server(2) as two:
-        library, served = overhead(one, searches, bodies)
-        print(
-            f"library {library * 1000:.1f} ms, request {served * 1000:.1f} ms: "
-            f"{served / library:.2f}×"
-        )
+        overhead(one, "/api/cluster", searches, bodies)
+        lingo = [search | LINGO for search in searches]
+        overhead(one, "/service/cluster", lingo, list(map(as_carrot2, searches)))
         with connect(one) as connection:
             expected = [post(connection, body)[1] for body in bodies]
 

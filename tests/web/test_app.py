@@ -44,7 +44,7 @@ def rename(page, old, new):
 def notes(page, api):
     """The page, after the sample documents were dropped on it."""
     page.goto(str(api.base_url))
-    page.get_by_text("Drop files here").wait_for()
+    page.get_by_text("Drop files or a folder").wait_for()
     dragged = page.evaluate_handle(
         """text => {
             const transfer = new DataTransfer();
@@ -181,10 +181,10 @@ def test_a_collections_edits_trials_and_new_files_are_stored(page, own_library):
     expect(tile(page, "Fiddles")).to_be_visible()
 
     page.get_by_label("Method").select_option("kmeans")
-    button(page, "Keep").wait_for()
+    button(page, "Keep these").wait_for()
     assert collection.overview().method == "auto"
-    button(page, "Keep").click()
-    expect(button(page, "Keep")).to_have_count(0)
+    button(page, "Keep these").click()
+    expect(button(page, "Keep these")).to_have_count(0)
     assert collection.overview().method == "kmeans"
 
     button(page, "New").click()
@@ -201,7 +201,7 @@ def test_the_page_asks_for_the_token(page, serve):
     expect(page.get_by_role("alert")).to_have_text("That is not the token.")
     page.get_by_label("Token").fill("a-token-of-some-length")
     button(page, "Continue").click()
-    expect(page.get_by_text("Drop files here")).to_be_visible()
+    expect(page.get_by_text("Drop files or a folder")).to_be_visible()
 
 
 def test_a_page_on_another_port_can_call_only_the_carrot2_endpoints(page, library, engine):
@@ -219,4 +219,19 @@ def test_a_page_on_another_port_can_call_only_the_carrot2_endpoints(page, librar
 def test_an_overview_that_is_gone_says_so(page, api):
     page.goto(f"{api.base_url}#overview=gone")
     button(page, "Start again").click()
-    expect(page.get_by_text("Drop files here")).to_be_visible()
+    expect(page.get_by_text("Drop files or a folder")).to_be_visible()
+
+
+def test_a_dropped_folder_is_read_with_its_subfolders(page, api, tmp_path):
+    for at, one in enumerate(DOCUMENTS):
+        folder = tmp_path / "notes" / str(at % 2)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{at // 2}.md").write_text(f"# {one['title']}\n\n{one['text']}")
+    (tmp_path / "notes" / ".hidden.md").write_text("Not a note.")
+    page.goto(str(api.base_url))
+    page.get_by_text("Drop files or a folder").wait_for()
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "notes")], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 99, "y": 99, "data": data})
+    expect(heading(page)).to_contain_text("18 documents · 3 concepts")

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from web.samples import animals
 
-from conspectus import ConspectusError
+from conspectus import ConspectusError, Document
 from conspectus.writers.breakdown import count_by
 from conspectus.writers.page.contents import Budget, contents_of
 from conspectus.writers.page.fields import column_of, comparable_fields
@@ -69,6 +69,23 @@ def test_columns_agree_with_the_counts_of_the_other_formats():
     assert [(value["label"], len(value["members"])) for value in values] == list(
         zip(counted.values, counted.totals, strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    ("years", "labels"),
+    [
+        ([2020, 2022], "2020 2021 2022"),
+        ([1910, *range(2001, 2022)], "to_1997 1998–99 2000–01 … 2018–19 2020–21"),
+        (range(1900, 2001, 4), "1900–09 1910–19 1920–29 … 1990–99 2000"),
+        ([3, 1999, 2020], "3 1999 2020"),
+    ],
+)
+def test_years_become_even_periods_that_lose_no_document(years, labels):
+    documents = [Document(fields={"year": year}) for year in years]
+    values = column_of(animals(documents=documents), "year")["values"]
+    found = [value["label"].replace(" ", "_") for value in values]
+    assert " ".join(found if len(found) < 6 else [*found[:3], "…", *found[-2:]]) == labels
+    assert [at for value in values for at in value["members"]] == list(range(len(documents)))
 
 
 def test_only_fields_whose_values_recur_are_offered():

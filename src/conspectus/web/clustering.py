@@ -54,7 +54,7 @@ async def upload(
     title: Annotated[str | None, Form(description="the title's column")] = None,
     text: Annotated[list[str] | None, Form(description="the text's columns")] = None,
     id: Annotated[str | None, Form(description="the id's column")] = None,
-    merge: Annotated[bool, Form(description="count a paper in several files once")] = False,
+    merge: Annotated[bool, Form(description="count a paper in several files once")] = True,
     add: Annotated[bool, Form(description="add them to the collection instead")] = False,
     options: Annotated[str, Form(description="the options of clustering, as JSON")] = "{}",
 ) -> Job:

@@ -31,7 +31,7 @@ export function Controls({ site, model, route, work, onEdited }) {
   return html`
     <div class="controls">
       ${model.trial && html`
-        <button class="primary" title="Make these the collection’s concepts" onClick=${keep}>Keep</button>`}
+        <button class="primary" title="Make these the collection’s concepts" onClick=${keep}>Keep these</button>`}
       ${model.hidden.length > 0 && html`<${Hidden} concepts=${model.hidden} ...${{ work, onEdited }} />`}
       <div class="joined" role="group" aria-label="Detail">
         <button class="plain" disabled=${detail <= coarsest} onClick=${() => recluster({ detail: detail - 1 })}>

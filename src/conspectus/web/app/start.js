@@ -14,11 +14,32 @@ export function useDrop(onFiles) {
         if (!event.dataTransfer.types.includes("Files")) return;
         event.preventDefault();
         setOver(type === "dragover" || (type === "dragleave" && event.relatedTarget !== null));
-        if (type === "drop") handler.current([...event.dataTransfer.files]);
+        if (type === "drop") dropped(event.dataTransfer).then((files) => files.length && handler.current(files));
       });
     }
   }, []);
   return over;
+}
+
+async function dropped({ items, files }) {
+  const entries = [...items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+  return entries.some((entry) => entry.isDirectory) ? filesIn(entries) : [...files];
+}
+
+/** The files among these entries and in their folders, each named by its path. */
+async function filesIn(entries) {
+  const files = [];
+  for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
+    if (entry.isFile) {
+      files.push(new File([await new Promise(entry.file.bind(entry))], entry.fullPath.slice(1)));
+      continue;
+    }
+    const reader = entry.createReader(); // it gives a batch at a time, and then an empty one
+    for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length; ) {
+      files.push(...(await filesIn(batch)));
+    }
+  }
+  return files.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** Paragraphs, where blank lines set apart texts of several lines; otherwise lines. */
@@ -68,7 +89,7 @@ export function Start({ site, work, files, reading, setReading, onFiles }) {
       <div class="ways">
         <section class="drop">
           <${Sketch} />
-          <h2>Drop files here</h2>
+          <h2>Drop files or a folder here</h2>
           <p class="hint">CSV, Excel, JSON, text, PDF, or exports from Scopus, PubMed and the like</p>
           <button class="primary" onClick=${() => picker.current.click()}>
             <${Icon} name="upload" /> Choose files
@@ -89,7 +110,6 @@ export function Start({ site, work, files, reading, setReading, onFiles }) {
         <summary>How to read the files</summary>
         <div>
           ${column("title", "Title column")} ${column("text", "Text column")}
-          ${tick("merge", "Count a paper in several files once")}
           ${failed && html`<button class="primary small" onClick=${() => onFiles(files)}>Try again</button>`}
         </div>
       </details>

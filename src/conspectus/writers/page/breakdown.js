@@ -48,7 +48,7 @@ function Table({ model, column, measure, selection, select }) {
     };
   }, [model, column]);
   const totals = column.values.map(({ members }) => members.length);
-  const amounts = (c) => counts(c).map((n, i) => (measure === "share" ? n / totals[i] : n));
+  const amounts = (c) => counts(c).map((n, i) => (measure === "share" ? n / (totals[i] || 1) : n));
   // Bars share a scale with those of their siblings.
   const families = Map.groupBy(concepts, (concept) => concept.parent);
   const scales = new Map();

@@ -68,12 +68,14 @@ function Card({ card, concept, model, sought, select, selected, onSimilar }) {
       <div class="facts">
         <${Reason} ...${{ concept, selected, terms, synonyms, search }} partial=${card.partial} />
         ${others.slice(0, MOST_CHIPS).map((other) => html`<${Chip} concept=${other} onSelect=${select} />`)}
-        ${card.id && html`<span class="id">${card.id}</span>`}
-        ${onSimilar && html`<button class="textual" onClick=${() => onSimilar(card.id)}>Similar</button>`}
-        ${link && html`
-          <a href=${link.href} target="_blank" rel="noopener noreferrer">
-            ${link.hostname.replace(/^www\./, "")}<${Icon} name="link" />
-          </a>`}
+        <span class="origin">
+          ${card.id && html`<span class="id" title=${card.id}>${card.id}</span>`}
+          ${onSimilar && html`<button class="textual" onClick=${() => onSimilar(card.id)}>Similar</button>`}
+          ${link && html`
+            <a href=${link.href} target="_blank" rel="noopener noreferrer">
+              ${link.hostname.replace(/^www\./, "")}<${Icon} name="link" />
+            </a>`}
+        </span>
       </div>
     </li>`;
 }

@@ -13,6 +13,9 @@ _SAMPLE = 300  # documents that decide which fields are worth offering
 _MOST_FIELDS = 200
 _LONGEST_VALUE = 150  # characters; longer ones are prose
 _MOST_CATEGORIES = 24
+_MOST_PERIODS = 12
+_PERIODS = (1, 2, 5, 10, 20, 50, 100)  # years
+_THIN = 0.06  # of the documents
 _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")
 _NUMBER = re.compile(r"-?[\d.]+")
 _TIMELY = re.compile(
@@ -22,8 +25,17 @@ _TIMELY = re.compile(
 )
 
 
+type Value = dict[str, Any]  # a label, and the positions of its documents as members
+
+
 def column_of(result: Result, field: str) -> dict[str, Any]:
-    """The field's values, as `count_by` finds them, each with the positions of its documents."""
+    """The field's values as the page shows them."""
+    column = _column(result, field)
+    return column | {"values": _in_periods(column["values"])} if column["ordered"] else column
+
+
+def _column(result: Result, field: str) -> dict[str, Any]:
+    """Its values are those that `count_by` finds."""
     name, held = _read_field(result, field)
     kinds: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for position, texts in enumerate(held):
@@ -38,8 +50,31 @@ def column_of(result: Result, field: str) -> dict[str, Any]:
         {"label": label, "members": sorted(positions)}
         for label, positions in zip(labels, members, strict=True)
     ]
-    shown = values if ordered else values[:_MOST_CATEGORIES]
-    return {"name": name, "ordered": ordered, "values": shown, "partial": len(shown) < len(values)}
+    partial = not ordered and len(values) > _MOST_CATEGORIES
+    shown = values[:_MOST_CATEGORIES] if partial else values
+    return {"name": name, "ordered": ordered, "values": shown, "partial": partial}
+
+
+def _in_periods(values: list[Value]) -> list[Value]:
+    """Years as even periods that fit on a screen, with any thin early tail as one."""
+    years = {int(v["label"]): v["members"] for v in values if _YEAR.fullmatch(v["label"])}
+    rest = [value for value in values if not _YEAR.fullmatch(value["label"])]
+    if len(years) < 2 or any(_NUMBER.fullmatch(value["label"]) for value in rest):
+        return values
+    first, last, total = min(years), max(years), sum(map(len, years.values()))
+
+    def period(label: str, start: int, end: int) -> Value:
+        held = {at for year in years if start <= year <= end for at in years[year]}
+        return {"label": label, "members": sorted(held)}
+
+    for step in _PERIODS:
+        starts = range(first - first % step, last + 1, step)[-_MOST_PERIODS:]
+        early = period(f"to {starts[0] - 1}", first, starts[0] - 1)
+        if len(early["members"]) <= _THIN * total:
+            break
+    spans = [(start, min(start + step - 1, last)) for start in starts]
+    periods = [period(f"{a}–{b % 100:02}" if a < b else str(a), a, b) for a, b in spans]
+    return [*([early] if early["members"] else []), *periods, *rest]
 
 
 def comparable_fields(documents: Sequence[Document]) -> list[str]:
@@ -54,7 +89,7 @@ def comparable_fields(documents: Sequence[Document]) -> list[str]:
     for name in list(names)[:_MOST_FIELDS]:
         if any(len(str(one.fields.get(name))) > 10 * _LONGEST_VALUE for one in sample):
             continue
-        values = [v for v in column_of(result, name)["values"] if v["label"] not in (NONE, REST)]
+        values = [v for v in _column(result, name)["values"] if v["label"] not in (NONE, REST)]
         if len(values) < 2 or any(len(value["label"]) > _LONGEST_VALUE for value in values):
             continue
         years = all(_YEAR.fullmatch(value["label"]) for value in values)

@@ -32,8 +32,9 @@ export function matchesIn(text, pattern) {
   return [...spellings.values()].map(([first]) => first);
 }
 
-/** The text in pieces. Those at odd places are matches. */
-export const splitAt = (text, pattern) => text.split(new RegExp(`(${pattern.source})`, "iv"));
+/** The text in pieces. Those at odd places are matches, or several with only a space between. */
+export const splitAt = (text, { source }) =>
+  text.split(new RegExp(`((?:${source})(?: (?:${source}))*)`, "iv"));
 
 export function bestPassage(text, pattern) {
   if (text.length <= PASSAGE + LEAD_IN) return text;

@@ -10,7 +10,7 @@ const INSET = 5; // from a group's edge to its subtopics
 const LEGIBLE_AREA = 3800; // square pixels that hold a two-word label
 const SMALLEST_GROUP = { width: 130, height: 110 };
 export const MOST_SAMPLES = 7;
-const ASPECTS = [1.5, 2.2, 3.2, 1]; // width to height, the best-looking first
+const ASPECTS = [1.5, 2.2, 3.2, 1, 1.8, 4.5]; // width to height, the best-looking first
 
 /** The height at which the smaller concepts still have room for their labels. */
 export const legibleHeight = (focus, width) => (focus.children.length * LEGIBLE_AREA * 2.4) / width;
@@ -35,13 +35,15 @@ function group(tile, count) {
 
   concept.unplaced ??= without(concept.members, concept.children, count).length;
   const total = concept.children.reduce((sum, child) => sum + child.size, concept.unplaced);
-  const isLegible = (child) => (child.size / total) * box.width * box.height >= LEGIBLE_AREA;
+  const least = (total * LEGIBLE_AREA) / (box.width * box.height);
+  const isLegible = (child) => child.size >= least;
   const slight = concept.children.filter((child) => !isLegible(child));
   if (concept.children.length - slight.length < 2) return null;
 
+  // A lone slight subtopic is drawn a little too large, rather than too small to name.
   const items = concept.children
     .filter((child) => slight.length === 1 || isLegible(child))
-    .map((child) => ({ kind: "sub", concept: child, size: child.size }));
+    .map((child) => ({ kind: "sub", concept: child, size: Math.max(least, child.size) }));
   if (slight.length > 1) {
     const size = slight.reduce((sum, child) => sum + child.size, 0);
     items.push({ kind: "more", concept, size, text: `${slight.length} more` });
@@ -51,14 +53,14 @@ function group(tile, count) {
   return [{ kind: "group", concept, x, y, width, height, head, label }, ...subtopics];
 }
 
-/** Of the ways to divide the box, the one that cuts the fewest labels short. */
+/** Of the ways to divide the box, the one that cuts or loses the fewest labels. */
 function mostLegible(items, box, gap, ceiling) {
   let best;
   for (const aspect of ASPECTS) {
     const tiles = divide(items, box, gap, aspect)
       .filter(({ kind }) => kind !== "blank")
       .map((tile) => labelled(tile, tile.concept.isOther ? 15 : ceiling));
-    const cut = tiles.filter(({ label }) => !label?.whole).length;
+    const cut = tiles.reduce((sum, { label }) => sum + (label ? !label.whole : 3), 0);
     if (!best || cut < best.cut) best = { tiles, cut };
     if (!cut) break;
   }

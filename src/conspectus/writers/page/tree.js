@@ -10,7 +10,7 @@ export function TreeView({ model, route, go, selection, select }) {
   const chosen = selection.concept;
   const unfolded = route.open ? route.open === "all" : model.concepts.size <= OPEN_UP_TO;
   const [flipped, setFlipped] = useState(new Map()); // id: whether it is open
-  const path = chosen ? lineage(chosen.parent) : [];
+  const path = chosen ? lineage(chosen) : [];
   const isOpen = (concept) => flipped.get(concept.id) ?? (unfolded || path.includes(concept));
   const setOpen = (concept, open) => setFlipped(new Map(flipped).set(concept.id, open));
   const below = (parent) =>

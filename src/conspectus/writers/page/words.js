@@ -12,8 +12,9 @@ export function percent(part, whole) {
 
 export const languageName = (code) => new Intl.DisplayNames("en", { type: "language" }).of(code);
 
-/** A concept's terms, without those that only repeat its label. */
+/** A concept's terms, without those that only repeat its label or an earlier term. */
 export function furtherTerms({ label, terms }) {
-  const said = ` ${label.toLowerCase()} `;
-  return terms.filter((term) => !said.includes(` ${term.toLowerCase()} `));
+  const singular = (text) => ` ${text.toLowerCase()} `.replaceAll("s ", " ");
+  const said = [singular(label)];
+  return terms.filter((term) => !said.some((text) => text.includes(singular(term))) && said.push(singular(term)));
 }
