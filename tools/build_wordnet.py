@@ -15,7 +15,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from stem_vectors import stem_vectors
+from stem_vectors import noun_vectors, stem_vectors
 
 from conspectus.knowledge import wordnet as wn
 from conspectus.knowledge.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Link
@@ -303,7 +303,8 @@ def build(folder: Path) -> Arrays:
     lemmas = read_lemmas(folder, synsets, numbers)
     forms = surface_forms(lemmas, read_irregular_forms(folder), synsets)
     arrays = {**form_arrays(forms), **synset_arrays(synsets, numbers), **gloss_arrays(synsets)}
-    return {**arrays, **stem_vectors(wn.WordNet(arrays))}
+    arrays |= stem_vectors(wn.WordNet(arrays))
+    return {**arrays, **noun_vectors(wn.WordNet(arrays))}
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ _INHERITED = 0.5  # the weight of a concept's terms among those of its subtopics
 _OWN_TERMS, _INHERITED_TERMS = 20, 12
 _QUERY_DOUBT = 0.3  # a query is in all its results, whatever they mean by it
 _NAME_DOUBT = 0.15  # "Scorpion King" is no king
-_TOP_DEPTH = 4  # WordNet's nodes of this depth or less say little, unless they are categories
+_TOP_DEPTH = 5  # WordNet's nodes of this depth or less say little, unless they are categories
 
 
 @dataclass(frozen=True, slots=True)

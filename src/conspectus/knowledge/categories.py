@@ -26,9 +26,9 @@ _TOPS = """
     broadcasting website electronic_database software computer_code
     computer_network data_structure file credit_card
     natural_language programming_language
-    music music_genre show:3 recording:3 album picture work_of_art dancing
+    music music_genre show:3 recording:3 album picture map work_of_art dancing
     sport game game:3 contest election war battle crime calamity
-    discipline religion law education industry commerce mathematical_statement algorithm
+    discipline mythology religion law education industry commerce mathematical_statement algorithm
     theory award:2 festival:2 championship:2 legal_action fee
     illness infection tumor symptom injury disorder medical_care medical_procedure emotion
     medium_of_exchange payment tax loan transaction
@@ -45,7 +45,7 @@ _KINDS = """
     restaurant hotel
     city country:2 american_state river mountain planet star weather
     book magazine newspaper fiction poem operating_system
-    musical_composition song movie athletic_game computer_game science mathematics
+    musical_composition song movie television_program athletic_game computer_game science mathematics
     disease cancer therapy money
 """
 # Alone, or as the head of a label, these say nothing about what kind of thing is meant.

@@ -25,7 +25,7 @@ def senses(
     `model` is a sentence model, as for `cluster`.
     """
     from conspectus.knowledge.model import load_model
-    from conspectus.knowledge.tagging import tag
+    from conspectus.knowledge.tagging import candidates
 
     checked = _checked(text, spans)
     loaded = None if model is None else load_model(model)
@@ -38,7 +38,8 @@ def senses(
         first = max(number * _SECTION - _SECTION // 4, 0)
         passage = text[first : (number + 1) * _SECTION + _SECTION // 4]
         shifted = [(start - first, end - first) for start, end in section]
-        found.update(zip(section, tag(passage, shifted, loaded), strict=True))
+        chosen = candidates(passage, shifted, loaded).choose(len(shifted))
+        found.update(zip(section, chosen, strict=True))
     return list(map(found.get, checked))
 
 

@@ -7,13 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from conspectus.arrays import Floats, Ints, locate, ranges, run_starts, unit_rows
-from conspectus.knowledge.wordnet import DIMENSIONS, Link, wordnet
+from conspectus.knowledge.wordnet import DIMENSIONS, Link, Runs, wordnet
 
-# The log odds of a sense are a weighted sum. These weights are those of a logistic regression.
-PRIOR = 0.65  # of the log of how common it is
-OVERLAP = 18.0  # of `Bags.overlaps`, between its extended gloss and the context
-CLOSENESS = 4.5  # of the cosine of their `Bags.directions`
-
+_MOST_NEIGHBOURS = 16  # of a signature; "person" has hundreds
 _STEM_BITS = 16
 _DENSE_ROWS = 32  # bags that share one dense product
 
@@ -86,15 +82,24 @@ class Bags(NamedTuple):
         return self._replace(weights=self.weights / lengths[self.owners])
 
 
-def extended_glosses(synsets: Ints, kinds: Link = Link.ANY, most: int = 1000) -> Bags:
+def extended_glosses(synsets: Ints) -> Bags:
     """The stems of each synset's lemmas and gloss, and more faintly those of its neighbours."""
-    net = wordnet()
-    links = net.links(synsets, kinds)
-    links = links.where(np.arange(len(links.values)) - links.starts[links.owners] < most)
+    return _described(synsets, wordnet().links(synsets, Link.ANY), None)
+
+
+def signatures(synsets: Ints) -> Bags:
+    """A fraction of the size of extended glosses: of the neighbours they have only the lemmas."""
+    links = wordnet().links(synsets, Link.ANY)
+    ranks = np.arange(len(links.values)) - links.starts[links.owners]
+    return _described(synsets, links.where(ranks < _MOST_NEIGHBOURS), len(synsets))
+
+
+def _described(synsets: Ints, links: Runs, glossed: int | None) -> Bags:
+    net, linked = wordnet(), links.owners
     sources = np.concatenate([synsets, links.values])
-    owners = np.concatenate([np.arange(len(synsets)), links.owners])
-    shares = np.concatenate([np.ones(len(synsets)), np.diff(links.starts)[links.owners] ** -0.5])
-    glosses, lemmas = net.gloss_stems(sources), net.lemma_stems(sources)
+    owners = np.concatenate([np.arange(len(synsets)), linked])
+    shares = np.concatenate([np.ones(len(synsets)), np.diff(links.starts)[linked] ** -0.5])
+    glosses, lemmas = net.gloss_stems(sources[:glossed]), net.lemma_stems(sources)
     entries = np.concatenate([glosses.owners, lemmas.owners])
     stems = np.concatenate([glosses.values, lemmas.values])
     return Bags.of(len(synsets), owners[entries], stems, shares[entries])

@@ -13,7 +13,7 @@ import numpy as np
 from conspectus.arrays import Floats, Ints, owners, run_starts
 from conspectus.knowledge import wordnet as wn
 from conspectus.knowledge.categories import categories
-from conspectus.knowledge.similarity import Bags, extended_glosses
+from conspectus.knowledge.similarity import Bags, signatures
 from conspectus.knowledge.wordnet import NOUN, Link, Meanings, as_form, wordnet
 from conspectus.text.words import stems
 
@@ -23,7 +23,6 @@ _OVERLAP = 3.0
 _PER_FIT, _PER_LOG_PRIOR = 5.0, 0.65
 _TANGIBLE = 0.7  # people write more about things than WordNet's counts, from literature, suggest
 _ABOVE_QUERY = 1.5  # among results for "jaguar", a cat is a big cat
-_NEIGHBOURS = 4  # whose glosses extend a sense's own
 _TERMS = 32  # of a context; the later ones weigh next to nothing
 
 # The fit that it needs. By chance, a fit is about 0.1 and seldom 0.3.
@@ -110,8 +109,8 @@ def _fits(found: Meanings, forms: list[str], contexts: list[Mapping[str, float]]
         for at, name in zip(asked, names, strict=True)
     ]
     bags = Bags.of_terms([*others, *names])
-    glosses = extended_glosses(found.synsets, most=_NEIGHBOURS).without(bags, bag_of + len(asked))
-    closeness: Floats = np.vecdot(glosses.directions(), bags.directions()[bag_of])
+    glosses = signatures(found.synsets).without(bags, bag_of + len(asked))
+    closeness: Floats = np.vecdot(wordnet().directions(found.synsets), bags.directions()[bag_of])
     return closeness + _OVERLAP * glosses.overlaps(bags, bag_of)
 
 

@@ -1,20 +1,14 @@
 """The senses of nouns in running text."""
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, offsets, owners, ranges
-from conspectus.knowledge.similarity import (
-    CLOSENESS,
-    OVERLAP,
-    PRIOR,
-    Bags,
-    extended_glosses,
-    wei_similarities,
-)
+from conspectus.arrays import Floats, Ints, offsets, owners, ranges, run_starts
+from conspectus.knowledge.similarity import Bags, extended_glosses, wei_similarities
 from conspectus.knowledge.thesaurus import Sense
 from conspectus.knowledge.wordnet import NOUN, Link, Meanings, wordnet
 from conspectus.text.words import are_stop_words, bare, stems
@@ -24,13 +18,20 @@ if TYPE_CHECKING:
 
 type Span = tuple[int, int]
 
-# Weights in the log odds of a sense, beside the three that concepts share.
-_ADJACENT = 1.5
-_TOPIC = 5.0
-_WEI = 1.0
-_EXAMPLE = 1.2
-_CAPITAL = 1.5
-_MODEL = 6.0
+# The standard deviation of each cue between a noun's senses, in ordinary prose.
+_SPREADS = {
+    "overlap": 0.026,  # of its extended gloss with the whole text
+    "topic": 0.036,  # the same, for the gloss of its field
+    "wei": 0.12,  # its similarity to the text's unambiguous nouns
+    "near": 0.11,  # the cosine of its direction with that of the surrounding sentences
+    "adjacent": 0.11,  # and with that of the next words
+    "capital": 0.1,
+    "example": 0.12,
+    "model": 0.08,
+}
+# In a sense's log odds. None is fitted to labelled text: each cue has an equal say, which is half a
+# unit for each deviation, since the cues partly repeat each other.
+WEIGHTS = {"prior": 1.0} | {name: 0.5 / spread for name, spread in _SPREADS.items()}
 
 _NEAR_TERMS, _ADJACENT_TERMS, _MODEL_WORDS = 35, 2, 8  # on each side of the noun
 _MARGIN = 200  # characters that hold those words
@@ -42,41 +43,53 @@ _AFTER = re.compile(r" (\w+)")
 _IN_SENTENCE = re.compile(r"[\w,;] +$")
 
 
-def tag(text: str, spans: Sequence[Span], model: SentenceModel | None) -> list[Sense | None]:
-    """The likeliest sense of each span. All of the text is taken to be about one subject."""
+class Candidates(NamedTuple):
+    """An entry is a span with one of its senses. Those of a span are together."""
+
+    spans: Ints  # entries: a position among the spans
+    synsets: Ints  # entries
+    places: Ints  # entries: the noun's, among the synset's lemmas
+    cues: dict[str, Floats]  # for each name in WEIGHTS, entries: the higher, the likelier
+
+    def choose(self, size: int, weights: Mapping[str, float] = WEIGHTS) -> list[Sense | None]:
+        """The likeliest sense of each of so many spans."""
+        odds = np.zeros(len(self.spans))
+        for name, cue in self.cues.items():
+            odds += weights.get(name, 0) * cue
+        bests = np.lexsort((-odds, self.spans))[run_starts(self.spans)[:-1]]
+        sense = cache(wordnet().sense)
+        chosen = map(sense, self.synsets[bests].tolist(), self.places[bests].tolist())
+        by_span = dict(zip(self.spans[bests].tolist(), chosen, strict=True))
+        return list(map(by_span.get, range(size)))
+
+
+def candidates(text: str, spans: Sequence[Span], model: SentenceModel | None) -> Candidates:
+    """The senses of each span, and the cues to them. All the text is taken to have one subject."""
     net = wordnet()
     nouns, noun_of = np.unique(net.find_written([text[a:b] for a, b in spans]), return_inverse=True)
     found = net.meanings(nouns, NOUN)
     if not len(found.synsets):
-        return [None] * len(spans)
+        return Candidates(found.owners, found.synsets, found.places, {})
     passage = _Passage(text)
     starts, ends = np.array(spans).T
     own = passage.within(starts, ends).take(np.unique(noun_of, return_index=True)[1])
-    glosses = extended_glosses(found.synsets).without(own, found.owners)
-    odds = _odds_anywhere(found, glosses, passage)
 
-    # From here an entry is a span with one of its senses.
     sizes = np.diff(found.starts)[noun_of]
     entry_spans, entries = owners(offsets(sizes)), ranges(found.starts[noun_of], sizes)
-    near, adjacent = (
-        passage.around(starts, ends, reach).without(own, noun_of).directions()
-        for reach in (_NEAR_TERMS, _ADJACENT_TERMS)
-    )
-    contexts = CLOSENESS * near + _ADJACENT * adjacent
-    odds = odds[entries] + np.vecdot(glosses.directions()[entries], contexts[entry_spans])
-    odds += _CAPITAL * found.capitals[entries] * _cases(text, spans)[entry_spans]
-    odds += _EXAMPLE * _in_examples(text, spans, entry_spans, found.synsets[entries])
+    synsets = found.synsets[entries]
+    cues = {name: cue[entries] for name, cue in _cues_anywhere(found, own, passage).items()}
+    directions = net.directions(synsets)
+    for name, reach in (("near", _NEAR_TERMS), ("adjacent", _ADJACENT_TERMS)):
+        contexts = passage.around(starts, ends, reach).without(own, noun_of).directions()
+        cues[name] = np.vecdot(directions, contexts[entry_spans])
+    cues["capital"] = 1.0 * found.capitals[entries] * _cases(text, spans)[entry_spans]
+    cues["example"] = 1.0 * _in_examples(text, spans, entry_spans, synsets)
     if model and len(open_ := np.flatnonzero(sizes[entry_spans] > 1)):
-        synsets = found.synsets[entries[open_]]
-        odds[open_] += _MODEL * _model_cosines(model, text, spans, entry_spans[open_], synsets)
-
-    best = np.full(len(spans), -1)
-    best[sizes > 0] = entries[np.lexsort((-odds, entry_spans))[offsets(sizes[sizes > 0])[:-1]]]
-    senses = {
-        entry: net.sense(found.synsets[entry], found.places[entry])
-        for entry in set(best.tolist()) - {-1}
-    }
-    return list(map(senses.get, best.tolist()))
+        cues["model"] = np.zeros(len(entries))
+        cues["model"][open_] = _model_cosines(
+            model, text, spans, entry_spans[open_], synsets[open_]
+        )
+    return Candidates(entry_spans, synsets, found.places[entries], cues)
 
 
 class _Passage:
@@ -110,22 +123,22 @@ class _Passage:
         return synsets[np.argsort(-counts, kind="stable")[:_ANCHORS]]
 
 
-def _odds_anywhere(found: Meanings, glosses: Bags, passage: _Passage) -> Floats:
-    """For each sense, the part of its log odds that is the same throughout the text."""
-    whole = passage.whole()
-    odds: Floats = PRIOR * np.log(found.priors)
-    odds += OVERLAP * glosses.overlaps(whole, np.zeros(glosses.size, int))
+def _cues_anywhere(found: Meanings, own: Bags, passage: _Passage) -> dict[str, Floats]:
+    """For each sense, the cues that are the same throughout the text."""
+    whole, size = passage.whole(), len(found.synsets)
+    glosses = extended_glosses(found.synsets).without(own, found.owners)
+    cues = {"prior": np.log(found.priors), "overlap": glosses.overlaps(whole, np.zeros(size, int))}
 
     topics = wordnet().links(found.synsets, Link.TOPIC)
     distinct, topic_of = np.unique(topics.values, return_inverse=True)
     fits = extended_glosses(distinct).overlaps(whole, np.zeros(len(distinct), int))
-    odds += _TOPIC * np.bincount(topics.owners, fits[topic_of], len(odds))
+    cues["topic"] = np.bincount(topics.owners, fits[topic_of], size)
 
     if len(anchors := passage.anchors()):
         similarities = wei_similarities(found.synsets, anchors)
         similarities[found.synsets[:, None] == anchors] = 0  # a word is no evidence for itself
-        odds += _WEI * np.sort(similarities)[:, -3:].mean(axis=1)
-    return odds
+        cues["wei"] = np.sort(similarities)[:, -3:].mean(axis=1)
+    return cues
 
 
 def _cases(text: str, spans: Sequence[Span]) -> Ints:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Bools, Floats, Ints, offsets, owners
+from conspectus.arrays import Bools, Floats, Ints, offsets, owners, unit_rows
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
 from conspectus.knowledge.wordnet_file import PATH, Arrays, map_arrays, positions
 from conspectus.text.folding import fold
@@ -189,11 +189,11 @@ class WordNet(Thesaurus):
 
     def vectors(self, stems: Ints) -> Floats:
         """Stems × DIMENSIONS: close for related stems, about equally long, and 0 for rare ones."""
-        stored = self._arrays["vectors"].reshape(-1, DIMENSIONS // 2)
-        packed = stored.take(self._arrays["vector_rows"][stems], axis=0)
-        levels = np.concatenate([packed >> 4, packed & 15], axis=1).view(np.int8)
-        levels -= 8
-        return levels.astype(np.float32)
+        return self._unpacked("vectors", self._arrays["vector_rows"][stems])
+
+    def directions(self, nouns: Ints) -> Floats:
+        """Noun synsets × DIMENSIONS: unit vectors of their extended glosses, in the stems' space."""
+        return unit_rows(self._unpacked("noun_vectors", nouns))
 
     def lemmas(self, synset: int) -> tuple[str, ...]:
         """Its words and phrases as they are written, the preferred one first."""
@@ -269,6 +269,13 @@ class WordNet(Thesaurus):
         """Each lemma, with the number that tells its senses in one lexicographer file apart."""
         lemmas = self._run("lemma", synset).tobytes().decode().split("|")
         return [lemma.partition("%")[::2] for lemma in lemmas]
+
+    def _unpacked(self, name: str, rows: Ints) -> Floats:
+        """Four bits hold a component."""
+        packed = self._arrays[name].reshape(-1, DIMENSIONS // 2).take(rows, axis=0)
+        levels = np.concatenate([packed >> 4, packed & 15], axis=1).view(np.int8)
+        levels -= 8
+        return levels.astype(np.float32)
 
     def _run(self, name: str, item: int) -> Ints:
         starts = self._starts[name]
