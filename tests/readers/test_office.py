@@ -76,6 +76,7 @@ def test_markdown_loses_its_marks():
     [document] = read_bytes(text.encode(), "n.md")
     assert (document.title, document.text) == ("Big cats", "See snake_case now")
     assert (document.keywords, document.fields["year"]) == (("a", "b"), "2020")
+    assert read_bytes("#\xa0Big cats\n\nThey purr".encode(), "n.md")[0].title == "Big cats"
 
 
 def test_a_pdf_without_text_is_reported():

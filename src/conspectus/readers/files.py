@@ -158,20 +158,28 @@ def keeps_ids(ids: Sequence[str | None], name: str, choice: Choice) -> bool:
     if not choice.id:
         return None not in ids and not repeated(ids)
     if id := repeated(ids):
-        raise duplicate(id, f"{name}, column {choice.id}", "Choose another --id, or leave it out")
+        raise repeated_choice(id, name, choice)
     return True
+
+
+def repeated_choice(id: str, name: str, choice: Choice) -> ConspectusError:
+    return duplicate(id, f"{name}, column {choice.id}", "Choose another --id, or leave it out")
 
 
 def prefixes(sources: Sequence[Source], ids: Sequence[Sequence[str | None]]) -> list[str]:
     """For each file, what to put before its ids: its name, if another file has one of them."""
     counts = Counter(chain.from_iterable(ids))
     shared = {id for id, count in counts.items() if count > 1 and id is not None}
+    return prefixes_for(sources, [not shared.isdisjoint(own) for own in ids])
+
+
+def prefixes_for(sources: Sequence[Source], sharing: Sequence[bool]) -> list[str]:
     uses: Counter[str] = Counter()
     found = []
-    for source, own in zip(sources, ids, strict=True):
+    for source, shares in zip(sources, sharing, strict=True):
         uses[source.name] += 1
         name = source.name if uses[source.name] == 1 else f"{source.name} ({uses[source.name]})"
-        found.append("" if shared.isdisjoint(own) else f"{name}:")
+        found.append(f"{name}:" if shares else "")
     return found
 
 

@@ -17,7 +17,7 @@ SOURCES = "source_files"  # the field that lists where each document was found
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _NOISE = re.compile(r"</?\w+>|[\W_]")
 _DISTINCTIVE = 20  # bytes of a title; many papers are called "Editorial" or "Introduction"
-_SIGNS_OF_PAPERS = {"doi": 0, "abstract": 1, "journal": 2, "sourcetitle": 3, "issn": 4}
+SIGNS_OF_PAPERS = {"doi": 0, "abstract": 1, "journal": 2, "sourcetitle": 3, "issn": 4}
 
 
 class _Record(NamedTuple):
@@ -30,7 +30,7 @@ class _Record(NamedTuple):
 def merge_papers(files: Sequence[tuple[str, list[Document]]]) -> None:
     """Leave in the lists one document for each paper, where it first occurs."""
     columns = [Names(set().union(*(d.fields for d in documents))) for _, documents in files]
-    catalogues = [at for at, found in enumerate(columns) if found.among(_SIGNS_OF_PAPERS)]
+    catalogues = [at for at, found in enumerate(columns) if found.among(SIGNS_OF_PAPERS)]
     if len(catalogues) < 2:
         return
     papers: list[list[_Record]] = []

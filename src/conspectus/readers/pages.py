@@ -17,7 +17,7 @@ _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_NEED_NO_END})\b)[a-z]", re.IGNORECASE)
 _UNSEEN = ["script", "style", "noscript", "template", "svg", "nav", "footer", "select", "button"]
 _BLOCKS = "p,div,li,td,th,h1,h2,h3,h4,h5,h6,br,pre,blockquote,dt,dd,section,figcaption,header"
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.{0,10000}?)\n\1 *(?:\n|$)", re.DOTALL)
-_HEADING = re.compile(r"\s*+(?:# ++(.+)|(.++)\n=++ *$)", re.MULTILINE)
+_HEADING = re.compile(r"\s*+(?:#[ \t\xa0]++(.+)|(.++)\n=++ *$)", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\][\n]{0,500})\](?:\([^()\n]{0,2000}\)|\[\w{0,50}\])")
 _MARKS = re.compile(
     r"^ {0,3}(?:```.*|~~~.*|\[[^\]\n]{1,100}\]: .*|[-=|: ]{3,}$|#{1,6} |> ?|[-*+] )"

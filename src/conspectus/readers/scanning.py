@@ -196,8 +196,9 @@ def _spans(source: Source, step: int) -> Sequence[tuple[int, int] | None]:
 
 
 def _records_in(source: Source, span: tuple[int, int]) -> Iterator[Record]:
+    """Lazily, so that a fault here is never taken for a file that all its partitions skip."""
     from conspectus.readers import json_text, parquet
     from conspectus.readers.catalogues import recognised
 
     parse = parquet.parse if formats.detect(source) == "parquet" else json_text.parse_lines
-    return iter(recognised(parse(source, Choice(), span)).records)
+    yield from recognised(parse(source, Choice(), span)).records
