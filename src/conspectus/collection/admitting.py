@@ -148,7 +148,7 @@ def _papers(documents: Iterable[Document]) -> Iterator[_Paper | None]:
         if (layout := tuple(document.fields)) not in layouts:
             found = names.Names(map(str, layout))
             columns = found.among(names.DOI), found.among(names.YEAR)
-            layouts[layout] = columns if found.among(merging._SIGNS_OF_PAPERS) else None
+            layouts[layout] = columns if found.among(merging.SIGNS_OF_PAPERS) else None
         if (known := layouts[layout]) is None:
             yield None
             continue

@@ -4,15 +4,13 @@ import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 from weakref import WeakSet
 
 import numpy as np
 
-from conspectus.arrays import Floats
-from conspectus.collection import filters, identities, ranking, rows, segments, setup
+from conspectus.collection import filters, identities, rows, searching, segments, setup
 from conspectus.collection.admitting import Added, Admission, offered
 from conspectus.collection.hits import Hit, Results
 from conspectus.collection.indexing import Indexer, stamp
@@ -154,11 +152,11 @@ class Collection:
             allowed = filters.allowed(view, parsed, concept, node, where)
             if not view.size:
                 return []
-            rank = ranking.by_keyword if mode == "keyword" else ranking.by_meaning
-            scores = rank(view, parsed.terms)
-            return self._hits(
-                view, scores if allowed is None else scores * allowed, limit, parsed.terms
-            )
+            if mode == "keyword":
+                found = searching.by_keyword(view, parsed, allowed)
+            else:
+                found = searching.by_meaning(view, parsed, allowed, self._model_of(view), synonyms)
+            return searching.hits_of(view, found, limit, self._unread.add)
 
         return self._store.read(work)
 
@@ -175,16 +173,15 @@ class Collection:
 
         def work() -> list[Hit]:
             view, number = self._view(), self._existing(id)
-            position = int(view.numbers.searchsorted(number))
-            scores = ranking.like(view, position)
-            scores[position] = 0
-            allowed = filters.allowed(view, None, concept, node, where)
-            return self._hits(view, scores if allowed is None else scores * allowed, limit, [])
+            found = searching.like(view, number, filters.allowed(view, None, concept, node, where))
+            return searching.hits_of(view, found, limit, self._unread.add)
 
         return self._store.read(work)
 
-    def group(self, hits: Iterable[Hit], query: str | None = None, **options: Any) -> Overview:
-        """Cluster the hits of a query, with the collection's language and thesauri."""
+    def group(
+        self, hits: Iterable[Hit | Document], query: str | None = None, **options: Any
+    ) -> Overview:
+        """Cluster the hits of a query, or any documents, with the collection's language and thesauri."""
         from conspectus.pipeline import cluster
 
         def stored() -> dict[str, Any]:
@@ -193,7 +190,8 @@ class Collection:
 
         options = self._store.read(stored) | options
         text = query and parse(query, options["language"]).text.strip()
-        return cluster([hit.document for hit in hits], query=text, **options)
+        documents = [hit.document if isinstance(hit, Hit) else hit for hit in hits]
+        return cluster(documents, query=text, **options)
 
     # Concepts
 
@@ -242,7 +240,9 @@ class Collection:
 
         def work() -> dict[str, Any]:
             view, store = self._view(), self._store
-            used = np.unique(view.memberships.take(np.flatnonzero(view.alive)).concepts).tolist()
+            used = np.unique(
+                view.memberships.take(np.flatnonzero(view.index.alive)).concepts
+            ).tolist()
             tops = sum(view.outlines[number].parent is None for number in used)
             return {
                 "path": str(self.path),
@@ -341,13 +341,6 @@ class Collection:
         new = edits.renamed(outlines, concept, label)[0][position]
         update = "UPDATE concepts SET name = ? WHERE id = ?"
         self._store.run(update, rows.well_formed(new.label), new.id)
-
-    def _hits(self, view: View, scores: Floats, limit: int, terms: list[str]) -> list[Hit]:
-        positions = ranking.best(view, scores, limit)
-        results = Results(self._store, view.numbers[positions], view.language, terms)
-        self._unread.add(results)
-        ids, values = view.ids[positions].tolist(), scores[positions].tolist()
-        return list(map(Hit, ids, values, repeat(results), count()))
 
     def _read_hits(self) -> None:
         """Have the hits that are still in use fetch their documents, while those are there."""

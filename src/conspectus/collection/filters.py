@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from conspectus.arrays import Bools, Ints, owners
+from conspectus.arrays import Bools, Ints
 from conspectus.collection import rows
-from conspectus.collection.query import Query
+from conspectus.collection.index import Index
+from conspectus.collection.query import Phrase, Query
 from conspectus.collection.segments import Segment, code_of
 from conspectus.collection.view import View
 from conspectus.concepts.edits import find_concept
@@ -31,9 +32,12 @@ def allowed(
 ) -> Bools | None:
     """Positions: whether it passes every test. None if there are no tests."""
     tests = []
-    if query:
-        tests += [_marked(view, view.with_phrase([*map(code_of, p)])) for p in set(query.required)]
-        tests += [~_marked(view, view.with_phrase([*map(code_of, p)])) for p in set(query.excluded)]
+    if query and (query.required or query.excluded):
+        tests.append(passed := view.index.alive.copy())
+        for phrase in set(query.required):
+            passed &= _with_phrase(view.index, phrase)
+        for phrase in set(query.excluded):
+            passed &= ~_with_phrase(view.index, phrase)
     if concept is not None:
         named = concept if isinstance(concept, list | tuple) else [concept]
         tests.append(_members(view, {find_concept(view.outlines, each).id for each in named}))
@@ -45,18 +49,17 @@ def allowed(
                 "bad_option", f'where cannot be {where!r:.60}. Give a mapping: {{"year": 2024}}.'
             )
         tests += [_having(view, str(field), wanted) for field, wanted in where.items()]
-    return np.logical_and.reduce([view.alive, *tests]) if tests else None
+    return np.logical_and.reduce([view.index.alive, *tests]) if tests else None
 
 
-def _marked(view: View, positions: Ints) -> Bools:
-    marks = np.zeros(view.width, bool)
-    marks[positions] = True
+def _with_phrase(index: Index, phrase: Phrase) -> Bools:
+    marks = np.zeros(index.width, bool)
+    marks[index.with_phrase(list(map(code_of, phrase)))] = True
     return marks
 
 
 def _members(view: View, ids: set[str]) -> Bools:
-    wanted = np.array([outline.id in ids for outline in view.outlines], bool)
-    return _marked(view, owners(view.memberships.starts)[wanted[view.memberships.concepts]])
+    return view.members(at for at, outline in enumerate(view.outlines) if outline.id in ids)
 
 
 def _concepts_under(view: View, name: str) -> set[str]:
@@ -75,8 +78,9 @@ def _concepts_under(view: View, name: str) -> set[str]:
 
 def _having(view: View, field: str, wanted: Any) -> Bools:
     test = _test(field, jsonable(list(wanted) if isinstance(wanted, range) else wanted))
-    marks, known = np.zeros(view.width, bool), not view.size
-    for segment, first in zip(view.segments, view.firsts, strict=False):
+    index = view.index
+    marks, known = np.zeros(index.width, bool), not view.size
+    for segment, first in zip(index.segments, index.firsts, strict=True):
         column = segment.kept(("field", field), _column, segment, field)
         if column is None:
             segment.forget(("field", field))
@@ -86,7 +90,7 @@ def _having(view: View, field: str, wanted: Any) -> Bools:
         marks[first + holders[np.fromiter(map(test, values), bool, len(values))[which]]] = True
         known = True
     if not known:
-        numbers = [segment["numbers"][segment.living[-1]].item() for segment in view.segments]
+        numbers = [segment["numbers"][segment.living[-1]].item() for segment in index.segments]
         names = dict.fromkeys(
             name for each in rows.fetch_fields(view.store, numbers) for name in each
         )

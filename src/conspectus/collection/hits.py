@@ -1,56 +1,48 @@
 """Search results. All but the id and the score is worked out when it is first asked for."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from conspectus.arrays import Ints
 from conspectus.collection import rows
+from conspectus.collection.accounts import Account, Evidence, Span, account_for
 from conspectus.collection.store import Store
 from conspectus.documents import Document
-from conspectus.text.cleaning import plain
-from conspectus.text.words import find_terms
-
-type Span = tuple[int, int]
-
-
-class Account(NamedTuple):
-    snippet: str
-    marks: tuple[Span, ...]
-    title_marks: tuple[Span, ...]
-    reasons: tuple[str, ...]
 
 
 class Results:
     """What the hits of one search share."""
 
-    def __init__(self, store: Store, numbers: Ints, language: str, terms: list[str]) -> None:
-        self._store, self._numbers, self._language, self._terms = store, numbers, language, terms
+    def __init__(self, store: Store, numbers: Ints, ids: list[str], evidence: Evidence) -> None:
+        self._store, self._numbers, self._ids, self._evidence = store, numbers, ids, evidence
         self._accounts: dict[int, Account] = {}
 
     @cached_property
-    def documents(self) -> list[Document]:
+    def documents(self) -> list[Document | None]:
+        """None for one that another process has removed or replaced since the search."""
         numbers = self._numbers.tolist()
-        found = self._store.read(rows.fetch, self._store, numbers)
-        return [found.get(number, Document()) for number in numbers]
+        return list(map(self._store.read(rows.fetch, self._store, numbers).get, numbers))
+
+    def document(self, rank: int) -> Document:
+        return self.documents[rank] or Document(self._ids[rank])
 
     def account(self, rank: int) -> Account:
-        document = self.documents[rank]
-        snippet = " ".join(plain(document.text[:300]).split())
-        marks = find_terms(snippet, self._terms, self._language)
-        titled = find_terms(document.title, self._terms, self._language)
-        return Account(snippet, tuple(marks), tuple(titled), ("has the query's words",))
+        if (document := self.documents[rank]) is None:
+            return Account("", (), (), ("has been removed or replaced since the search",))
+        if rank not in self._accounts:
+            self._accounts[rank] = account_for(document, self._evidence, rank)
+        return self._accounts[rank]
 
 
-class Hit:
+class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
     """A document that a search found."""
 
-    __slots__ = ("_rank", "_results", "id", "score")
-
-    def __init__(self, id: str, score: float, results: Results, rank: int) -> None:
-        self.id = id
-        self.score = score
-        self._results = results
-        self._rank = rank
+    id: str
+    score: float
+    _results: Results
+    _rank: int
 
     def __repr__(self) -> str:
         return f"<Hit {self.id!r} {self.score:.3f}>"
@@ -63,7 +55,7 @@ class Hit:
 
     @property
     def document(self) -> Document:
-        return self._results.documents[self._rank]
+        return self._results.document(self._rank)
 
     @property
     def title(self) -> str:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from conspectus.knowledge.model import SentenceModel
     from conspectus.knowledge.thesaurus import Thesaurus
 
-ANALYSIS = 1  # raise it when a text would give other terms, or the index's arrays change
+ANALYSIS = 2  # raise it when a text would give other terms, or the index's arrays change
 
 _HANDFUL = 1_000  # documents; concepts fitted on fewer are provisional
 _OUTGROWN = 5  # times as many documents, at which provisional concepts are fitted again
@@ -161,7 +161,7 @@ class Indexer:
         parts = segments.list_segments(store)
         if afresh:
             self.progress("relating words", 0, 0)
-            axes = fit_axes(parts)
+            axes = fit_axes(parts, store.settings()["language"])
             store.run("REPLACE INTO fitted VALUES ('axes', ?)", axes.to_bytes())
             store.set(axes_on=sum(map(len, parts)), axes_at=store.revision() + 1)
         else:

@@ -1,17 +1,24 @@
-"""Latent semantic analysis: the directions in which the collection's words vary together."""
+"""The axes on which documents are compared where they share no word.
+
+Most come from latent semantic analysis: they are the directions in which the collection's own words
+vary together. For English, the rest come from the word vectors of WordNet's glosses.
+"""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, Sparse, locate, owners
-from conspectus.collection.segments import Segment
+from conspectus.arrays import Floats, Ints, Sparse, locate, owners, unit_rows
+from conspectus.collection.segments import Segment, code_of
+from conspectus.knowledge.wordnet import wordnet
 from conspectus.matrices import normalised, principal_axes, repeatable, tally, with_values
 
 SCALE = 127  # the length of a stored vector is a multiple of this; see `quantised`
-_RANK = 200
+_RANK = 192
+_GLOSS_RANK = 64
+_GLOSS_SHARE = 0.55  # of the length that the collection's own axes give a document
 _SAMPLE = 10_000  # documents
 _MOST_TERMS = 40_000
 _DOCUMENTS_PER_AXIS = 4  # with more axes than that, each is merely one document
@@ -20,9 +27,10 @@ _DOCUMENTS_PER_AXIS = 4  # with more axes than that, each is merely one document
 class Axes(NamedTuple):
     codes: Ints  # terms, sorted
     directions: Floats  # terms × axes, with each term's rarity in them
+    own: Ints  # one number: how many of the axes are the collection's own, which come first
 
     def to_bytes(self) -> bytes:
-        np.savez(buffer := io.BytesIO(), codes=self.codes, directions=self.directions)
+        np.savez(buffer := io.BytesIO(), allow_pickle=False, **self._asdict())
         return buffer.getvalue()
 
     @classmethod
@@ -36,10 +44,15 @@ class Axes(NamedTuple):
         weights = _damped(segment.read_counts()[known]).T.tocsr()
         return quantised(weights @ self.directions[places[known]].astype(np.float32))
 
-    def of_terms(self, codes: Ints, weights: Floats) -> Floats:
-        places = locate(codes, self.codes)
-        vector: Floats = (self.directions[places] * (weights * (places >= 0))[:, None]).sum(axis=0)
+    def direction(self, weights: Mapping[str, float]) -> Floats:
+        """The unit vector of a text with these terms."""
+        places = locate(np.fromiter(map(code_of, weights), np.uint64, len(weights)), self.codes)
+        known = np.array([*weights.values()], np.float32)[places >= 0, None]
+        vector: Floats = unit_rows((self.directions[places[places >= 0]] * known).sum(0)[None])[0]
         return vector
+
+    def without_wordnet(self, vector: Floats) -> Floats:
+        return vector * (np.arange(len(vector)) < self.own)
 
 
 def quantised(vectors: Floats) -> Ints:
@@ -52,7 +65,7 @@ def quantised(vectors: Floats) -> Ints:
     return np.rint(vectors * (SCALE / peaks)).astype(np.int8)
 
 
-def fit_axes(segments: Sequence[Segment]) -> Axes:
+def fit_axes(segments: Sequence[Segment], language: str) -> Axes:
     """From the documents with the lowest keys, whatever segments they are in."""
     keys = [segment.read("keys")[segment.living] for segment in segments]
     chosen = np.sort(np.concatenate(keys))[:_SAMPLE]
@@ -66,18 +79,45 @@ def fit_axes(segments: Sequence[Segment]) -> Axes:
     terms, columns, holders = np.unique(
         np.concatenate(codes), return_inverse=True, return_counts=True
     )
-    common = np.argsort(-holders, kind="stable")[:_MOST_TERMS]
-    kept = np.sort(common[holders[common] > 1])
-    rank = min(_RANK, len(chosen) // _DOCUMENTS_PER_AXIS, len(kept))
-    if rank < 2:
-        return Axes(terms[:1] * 0, np.zeros((len(terms[:1]), 0), np.float16))
+    kept = np.sort(np.argsort(-holders, kind="stable")[:_MOST_TERMS])
     matrix = tally(np.concatenate(rows), columns, (len(chosen), len(terms)), np.concatenate(counts))
-    matrix = _damped(matrix[:, kept])
-    rarity = np.log1p(len(chosen) / holders[kept]).astype(np.float32)
+    matrix, terms, holders = _damped(matrix[:, kept]), terms[kept], holders[kept]
+    rarity = np.log1p(len(chosen) / holders).astype(np.float32)
+    weighed = normalised(with_values(matrix, matrix.data * rarity[matrix.indices]))
+    shared = np.flatnonzero(holders > 1)
+    rank = min(_RANK, len(chosen) // _DOCUMENTS_PER_AXIS, len(shared))
+    own = np.zeros((len(terms), 0), np.float32)
     with repeatable:
-        weighed = normalised(with_values(matrix, matrix.data * rarity[matrix.indices]))
-        directions, _ = principal_axes(weighed, rank)
-    return Axes(terms[kept], (directions * rarity[:, None]).astype(np.float16))
+        if rank > 1:
+            found, _ = principal_axes(weighed[:, shared], rank)
+            own = np.zeros((len(terms), found.shape[1]), np.float32)
+            own[shared] = found
+        directions = own
+        if language == "en":
+            directions = np.hstack([own, _from_glosses(_spelled(terms, segments), weighed, own)])
+    return Axes(terms, (directions * rarity[:, None]).astype(np.float16), np.array(own.shape[1]))
+
+
+def _spelled(codes: Ints, segments: Sequence[Segment]) -> list[str]:
+    terms = np.full(len(codes), "", object)
+    for segment in segments:
+        places = locate(codes, segment.read("codes"))
+        if len(new := np.flatnonzero((places >= 0) & (terms == ""))):
+            terms[new] = np.array(segment.read("terms"), object)[places[new]]
+    return list(terms)
+
+
+def _from_glosses(terms: list[str], weighed: Sparse, own: Floats) -> Floats:
+    """Terms × axes: the directions of WordNet's space in which these documents differ most."""
+    vectors = unit_rows(wordnet().vectors(wordnet().find_stems(terms)))
+    documents = weighed @ vectors
+    # The first axis is what all the documents have in common. The identity fills in for too few.
+    _, axes = np.linalg.eigh(documents.T @ documents + np.eye(vectors.shape[1]) * 1e-3)
+    axes = axes[:, -_GLOSS_RANK - 1 : -1].astype(np.float32)
+    length = np.linalg.norm(weighed @ own) if own.size else 1
+    scale = _GLOSS_SHARE * length / max(float(np.linalg.norm(documents @ axes)), 1e-3)
+    directions: Floats = vectors @ axes * np.float32(scale)
+    return directions
 
 
 def _damped(counts: Sparse) -> Sparse:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from conspectus.collection.rows import well_formed
 from conspectus.errors import ConspectusError
-from conspectus.text.words import terms_in, words_in
+from conspectus.text.words import are_stop_words, bare, stems, terms_in, words_in
 
 LONGEST_QUERY = 100_000  # characters
 
@@ -16,11 +16,25 @@ _SIGNS = re.compile('[-"“„«]')
 type Phrase = tuple[str, ...]  # terms, with those of stop words
 
 
+class Word(NamedTuple):
+    written: str
+    form: str  # folded
+    term: str
+    stop: bool
+
+
 class Query(NamedTuple):
     text: str  # without operators and what they exclude
     terms: list[str]  # of that text, without stop words
     required: list[Phrase]
     excluded: list[Phrase]
+    language: str
+
+    def words(self, most: int) -> list[Word]:
+        written = words_in(self.text, self.language)[:most]
+        forms = bare(written, self.language)
+        stop = are_stop_words(written, forms, self.language)
+        return list(map(Word, written, forms, stems(written, self.language), stop))
 
 
 def parse(query: str, language: str) -> Query:
@@ -42,7 +56,7 @@ def parse(query: str, language: str) -> Query:
 
     if _SIGNS.search(text):
         text = _OPERATOR.sub(note, text)
-    return Query(text, terms_in(f"{text} ", language), required, excluded)
+    return Query(text, terms_in(f"{text} ", language), required, excluded, language)
 
 
 def phrase_of(text: str, language: str) -> Phrase:

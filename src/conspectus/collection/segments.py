@@ -7,6 +7,7 @@ is a position among its sorted codes, and a *row* is a position among its docume
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
@@ -60,13 +61,14 @@ def analysed(documents: Sequence[Document], language: str) -> Arrays:
     codes[1] = _ZONE_END
     zones = corpus.token_zones[kept]
     headed = (zones == TITLE) | (zones == KEYWORDS)
-    return _inverted(codes, uses, offsets(kept)[corpus.starts], headed)
+    terms = np.array(corpus.terms, object).repeat(2)
+    return _inverted(codes, terms, uses, offsets(kept)[corpus.starts], headed)
 
 
-def _inverted(codes: Ints, uses: Ints, starts: Ints, headed: Bools) -> Arrays:
-    """`uses` has a position in `codes` for each token. Codes may repeat, or go unused."""
+def _inverted(codes: Ints, terms: Any, uses: Ints, starts: Ints, headed: Bools) -> Arrays:
+    """`uses` has a position in `codes` and `terms` for each token. Codes may repeat, or go unused."""
     used = np.bincount(uses, minlength=len(codes)) > 0
-    distinct = np.unique(codes[used])
+    distinct, examples = np.unique(codes[used], return_index=True)
     tokens = distinct.searchsorted(codes).astype(np.min_scalar_type(len(distinct)))[uses]
     content = (distinct & 1 == 0)[tokens]
     rows = owners(starts)[content]
@@ -76,6 +78,7 @@ def _inverted(codes: Ints, uses: Ints, starts: Ints, headed: Bools) -> Arrays:
     firsts = cells[runs[:-1]] >> 1
     return {
         "codes": distinct,
+        "terms": terms[used][examples].tolist(),
         "tokens": tokens,
         "token_starts": starts.astype(np.int32),
         "token_headed": np.packbits(headed),
@@ -113,6 +116,8 @@ class Segment:
         return self.size - len(self.dead)
 
     def __getitem__(self, name: str) -> Any:
+        if (array := self._kept.get(name)) is not None:
+            return array
         return self.kept(name, self.read, name)
 
     def kept(self, key: Any, make: Any, *arguments: Any) -> Any:
@@ -141,11 +146,14 @@ class Segment:
     def living(self) -> Ints:
         return np.delete(np.arange(self.size), self.dead)
 
-    @property
+    @cached_property
     def postings(self) -> Postings:
         """Of the living."""
-        found: Postings = self.kept("postings", self.read_postings)
-        return found
+        return self.read_postings()
+
+    def bounds(self, codes: Ints) -> Ints:
+        """Where the postings of each code start, or would."""
+        return self.postings.starts.take(self["codes"].searchsorted(codes))
 
     def read_postings(self) -> Postings:
         postings = Postings(*map(self.read, Postings._fields))
@@ -244,7 +252,8 @@ def _joined(parts: list[Segment]) -> Arrays:
         headed.append(np.unpackbits(part["token_headed"])[tokens].view(bool))
         ids += [part["ids"][row] for row in living.tolist()]
     codes, starts = np.concatenate([p["codes"] for p in parts]), offsets(np.concatenate(lengths))
-    arrays = _inverted(codes, np.concatenate(uses), starts, np.concatenate(headed))
+    terms = np.concatenate([np.array(part["terms"], object) for part in parts])
+    arrays = _inverted(codes, terms, np.concatenate(uses), starts, np.concatenate(headed))
     for name in _PER_ROW:
         if parts[0][name] is not None:
             arrays[name] = np.concatenate([part[name][part.living] for part in parts])

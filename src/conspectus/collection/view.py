@@ -1,23 +1,25 @@
-"""The collection at one revision. A *position* numbers the rows of all its segments in turn."""
+"""The collection at one revision."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from conspectus.arrays import Bools, Floats, Ints, offsets, padded
+from conspectus.arrays import Bools, owners, padded
 from conspectus.collection import rows
 from conspectus.collection.identities import Identity, as_edited, load_identities
+from conspectus.collection.index import Index
 from conspectus.collection.indexing import fitted
-from conspectus.collection.latent import Axes, quantised
-from conspectus.collection.segments import Segment, list_segments
+from conspectus.collection.latent import Axes
+from conspectus.collection.segments import list_segments
 from conspectus.collection.store import Store
 from conspectus.concepts import edits
+from conspectus.documents import Document
 from conspectus.result import Memberships, Node, Outline
 from conspectus.scheme import Scheme
+from conspectus.text.words import terms_in
 
 if TYPE_CHECKING:
     from conspectus.knowledge.thesaurus import Thesaurus
@@ -25,16 +27,6 @@ if TYPE_CHECKING:
 
 # Each of these properties stays valid for as long as that setting does.
 _LASTING = {"scheme": "fitted_at", "axes": "axes_at", "thesauri": "thesauri_at"}
-
-
-class Found(NamedTuple):
-    """The postings of some terms. Each document's entries come in the order of the terms."""
-
-    terms: Ints  # runs: which of the terms
-    sizes: Ints  # runs: how many entries
-    positions: Ints  # entries
-    counts: Ints  # entries
-    headed: Ints | None  # entries
 
 
 class View:
@@ -45,146 +37,18 @@ class View:
         self.settings = store.settings()
         self.revision: int = self.settings["revision"]
         self.language: str = self.settings.get("language", "en")
-        self.segments: list[Segment] = list_segments(store, older.segments if older else ())
-        self.firsts: list[int] = offsets(np.array([s.size for s in self.segments], int)).tolist()
-        self.width = self.firsts[-1]  # positions, with the dead
-        self.size = sum(map(len, self.segments))
+        segments = list_segments(store, older.index.segments if older else ())
+        same = older and older.index.segments == segments
+        self.index: Index = older.index if older and same else Index(segments)
+        self.size = self.index.size
         for name, setting in _LASTING.items():
-            if older and name in vars(older):
-                if older.settings.get(setting) == self.settings.get(setting):
-                    setattr(self, name, getattr(older, name))
-
-    def joined(self, name: str) -> Any:
-        return np.concatenate([segment[name] for segment in self.segments])
-
-    # Documents
-
-    @cached_property
-    def numbers(self) -> Ints:
-        """Positions: the document's number. They rise."""
-        return self.joined("numbers")  # type: ignore[no-any-return]
-
-    @cached_property
-    def keys(self) -> Ints:
-        return self.joined("keys")  # type: ignore[no-any-return]
-
-    @cached_property
-    def ids(self) -> Any:
-        return np.concatenate([np.array(segment["ids"], object) for segment in self.segments])
-
-    @cached_property
-    def alive(self) -> Bools:
-        alive = np.ones(self.width, bool)
-        for segment, first in zip(self.segments, self.firsts, strict=False):
-            alive[first + segment.dead.astype(int)] = False
-        return alive
-
-    @cached_property
-    def relative_lengths(self) -> Floats:
-        mean = max(sum(segment.length for segment in self.segments), 1) / self.size
-        return (self.joined("lengths") / mean).astype(np.float32)  # type: ignore[no-any-return]
-
-    def place(self, position: int) -> tuple[Segment, int]:
-        """Its segment, and its row there."""
-        number = bisect_right(self.firsts, position) - 1
-        return self.segments[number], position - self.firsts[number]
-
-    def codes_in(self, position: int) -> Ints:
-        """The document's tokens."""
-        segment, row = self.place(position)
-        start, end = segment["token_starts"][row : row + 2].tolist()
-        return segment["codes"][segment["tokens"][start:end]]  # type: ignore[no-any-return]
-
-    # Terms
-
-    def spans(self, codes: Ints) -> Iterator[tuple[Segment, Ints, Ints]]:
-        """Where each term's postings start and end in each segment."""
-        for segment in self.segments:
-            known, starts = segment["codes"], segment.postings.starts
-            yield (
-                segment,
-                starts[known.searchsorted(codes)],
-                starts[known.searchsorted(codes, "right")],
-            )
-
-    def holders(self, codes: Ints) -> Ints:
-        """How many documents have each term."""
-        return sum(
-            (ends - starts for _, starts, ends in self.spans(codes)), np.zeros(len(codes), int)
-        )
-
-    def find(self, codes: Ints, *, headed: bool = False) -> Found:
-        terms, sizes, bases, found, counts, heads = [], [], [], [], [], []
-        for (segment, starts, ends), first in zip(self.spans(codes), self.firsts, strict=False):
-            postings = segment.postings
-            for term, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-                terms.append(term)
-                sizes.append(end - start)
-                bases.append(first)
-                found.append(postings.rows[start:end])
-                counts.append(postings.counts[start:end])
-                if headed:
-                    heads.append(postings.headed[start:end])
-        lengths = np.array(sizes)
-        positions = np.concatenate(found, dtype=np.intp)
-        if len(self.segments) > 1:
-            positions += np.array(bases).repeat(lengths)
-        return Found(
-            np.array(terms),
-            lengths,
-            positions,
-            np.concatenate(counts, dtype=np.float32),
-            np.concatenate(heads) if headed else None,
-        )
-
-    def with_phrase(self, codes: Sequence[int]) -> Ints:
-        """The position of each occurrence of these terms in a row, be they stop words or not."""
-        found = [np.zeros(0, np.intp)]
-        wanted = np.array(codes, np.uint64)
-        for segment, first in zip(self.segments, self.firsts, strict=False):
-            lows = segment["codes"].searchsorted(wanted)
-            spans = segment["codes"].searchsorted(wanted | np.uint64(1), "right") - lows
-            if not spans.all():
-                continue
-            tokens, starts = segment["tokens"], segment.postings.starts
-            holders = starts[lows + 1] - starts[lows]
-            rarest = int(np.where(holders > 0, holders, segment.size + 1).argmin())
-            low, high = int(lows[rarest]), int(lows[rarest] + spans[rarest] - 1)
-            equal = tokens == low if low == high else (tokens == low) | (tokens == high)
-            places = np.flatnonzero(equal) - rarest
-            places = places[(places >= 0) & (places + len(wanted) <= len(tokens))]
-            for step, (low, span) in enumerate(zip(lows.tolist(), spans.tolist(), strict=True)):
-                seen = tokens[places + step]
-                places = places[(seen >= low) & (seen < low + span)]
-            found.append(segment["token_starts"].searchsorted(places, "right") - 1 + first)
-        positions = np.concatenate(found)
-        return positions[self.alive[positions]]
-
-    # Vectors
+            kept = older and older.settings.get(setting) == self.settings.get(setting)
+            if kept and name in vars(older):
+                setattr(self, name, getattr(older, name))
 
     @cached_property
     def axes(self) -> Axes:
         return Axes.from_bytes(fitted(self.store, "axes") or b"")
-
-    def vectors(self, name: str, positions: Ints) -> Floats:
-        """Those documents' "vectors" or "embeddings", each of length 1 or 0."""
-        found = []
-        for segment, row in map(self.place, positions.tolist()):
-            vectors, shrink = segment.kept((name,), _for_products, segment, name)
-            found.append(vectors[row] * shrink[row])
-        return np.array(found)
-
-    def cosines(self, name: str, vector: Floats) -> Floats:
-        """Positions: the cosine of its "vectors" or "embeddings" with this one."""
-        whole = quantised(vector[None])[0].astype(np.float32)
-        cosines = np.empty(self.width, np.float32)
-        for segment, first in zip(self.segments, self.firsts, strict=False):
-            vectors, shrink = segment.kept((name,), _for_products, segment, name)
-            np.multiply(vectors @ whole, shrink, out=cosines[first : first + segment.size])
-        cosines /= max(float(whole @ whole), 1) ** 0.5
-        return cosines
-
-    # Concepts
 
     @cached_property
     def thesauri(self) -> list[Thesaurus]:
@@ -216,13 +80,30 @@ class View:
         return self.edited[0]
 
     @cached_property
+    def named(self) -> dict[frozenset[str], list[int]]:
+        """The concepts whose label has just those terms."""
+        named: dict[frozenset[str], list[int]] = {}
+        for position, outline in enumerate(self.outlines):
+            named.setdefault(frozenset(terms_in(outline.label, self.language)), []).append(position)
+        return named
+
+    @cached_property
     def ontology(self) -> list[Node]:
         return edits.pruned(self.scheme.ontology, self.outlines)
 
     @cached_property
     def memberships(self) -> Memberships:
         """Of every position, in the edited concepts."""
-        return edits.moved(Memberships.join([s.memberships for s in self.segments]), self.edited[1])
+        parts = [segment.memberships for segment in self.index.segments]
+        return edits.moved(Memberships.join(parts), self.edited[1])
+
+    def members(self, concepts: Iterable[int]) -> Bools:
+        """Positions: whether it is in one of the concepts at those places among the outlines."""
+        wanted = np.zeros(len(self.outlines), bool)
+        wanted[list(concepts)] = True
+        members = np.zeros(self.index.width, bool)
+        members[owners(self.memberships.starts)[wanted[self.memberships.concepts]]] = True
+        return members & self.index.alive
 
     def overview(self) -> Overview:
         from conspectus.overview import Overview
@@ -230,15 +111,12 @@ class View:
         outlines, targets = self.edited
         shown = Overview.of(
             replace(self.scheme, outlines=outlines, ontology=self.ontology),
-            list(rows.every_document(self.store)),
-            self.memberships.take(np.flatnonzero(self.alive)),
+            self.index.kept(_documents, self.store),
+            self.memberships.take(np.flatnonzero(self.index.alive)),
         )
         return replace(shown, scheme=self.scheme, targets=padded(shown.targets, -1)[targets])
 
 
-def _for_products(segment: Segment, name: str) -> tuple[Floats, Floats]:
-    """The vectors, and what shrinks each to length 1, or to 0 if it is dead."""
-    vectors = segment.read(name).astype(np.float32)
-    shrink = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors), 1))
-    shrink[segment.dead] = 0
-    return vectors, shrink
+def _documents(_: Index, store: Store) -> list[Document]:
+    """Kept with the index, so that an edit of the concepts does not read them all again."""
+    return list(rows.every_document(store))
