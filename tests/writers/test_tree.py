@@ -17,13 +17,13 @@ def test_the_tree_shows_concepts_samples_other_and_the_ontology():
     assert tree(jaguars()).splitlines() == [
         '5 documents for "jaguar" in 2 concepts and 1 subtopic (English, auto)',
         "",
-        "Big cats (3)",
+        "Big cats (3) – prey, jungle",
         "  │ · Jaguars hunt at night",
         "  │ · The jaguar & its jungle",
         "  │ · A car named for a cat",
         "  └─ Hunting (2)",
         "",
-        "Cars (2)",
+        "Cars (2) – engine",
         "    · New engines",
         "",
         "Other (1)",
@@ -82,3 +82,19 @@ def test_a_large_overview_stays_short_and_names_every_subtopic():
 def test_json_is_the_result_as_a_dictionary():
     assert json.loads(written(jaguars(), "json")) == jaguars().to_dict()
     assert json.loads(written(jaguars(), "json", "year"))["by"]["concepts"]["c2"] == [1, 0, 1, 0]
+
+
+def test_json_stays_whole_across_the_pieces_that_it_is_written_in():
+    documents = [Document(title=f"Title {n}") for n in range(4500)]
+    result = made(documents, [[[0, 2], [1], []][n % 3] for n in range(4500)])
+    assert json.loads(written(result, "json")) == result.to_dict()
+
+
+def test_samples_reach_past_a_text_that_recurs():
+    documents = [Document(title=title) for title in ("Jam", "Ink", "Toner") for _ in range(500)]
+    assert tree(made(documents)).count("·") == 3
+
+
+def test_words_are_counted_commonest_first_in_each_concept():
+    documents = [Document(fields={"desk": desk}) for desk in "aaaabb" + "abb"]
+    assert "    by desk – b: 2, a: 1\n" in tree(made(documents, [[0]] * 6 + [[1]] * 3), "desk")

@@ -52,11 +52,11 @@ class Breakdown:
 
 def count_by(result: Result, field: str) -> Breakdown:
     """Count each concept's documents by a field. A list counts under each of its values."""
-    name, held = _read_field(result, field)
+    name, held = read_field(result, field)
     kinds: dict[tuple[str, ...], int] = {}  # documents with the same values are handled once
     kind_of = np.array([kinds.setdefault(texts, len(kinds)) for texts in held], np.int64)
     sizes = np.bincount(kind_of, minlength=len(kinds)).tolist()
-    values, columns = _columns(list(kinds), sizes)
+    values, columns = columns_for(list(kinds), sizes)
     starts = offsets(np.array([len(entry) for entry in columns], np.int64))
     flat = np.array([column for entry in columns for column in entry], np.int64)
 
@@ -74,7 +74,7 @@ def count_by(result: Result, field: str) -> Breakdown:
     )
 
 
-def _read_field(result: Result, field: str) -> tuple[str, list[tuple[str, ...]]]:
+def read_field(result: Result, field: str) -> tuple[str, list[tuple[str, ...]]]:
     """The field's own spelling, and each document's values."""
     if not isinstance(field, str):
         raise ConspectusError("bad_option", f"by cannot be {field!r:.60}. Give a field's name.")
@@ -132,7 +132,7 @@ def _texts(value: Any, path: list[str]) -> Iterator[str]:
         yield as_text(value)
 
 
-def _columns(
+def columns_for(
     kinds: list[tuple[str, ...]], sizes: list[int]
 ) -> tuple[tuple[str, ...], list[list[int]]]:
     """The table's headings, and for each set of values the columns that it counts in."""

@@ -12,7 +12,7 @@ from conspectus.text.languages import LANGUAGES
 from conspectus.writers.values import caption, counted, cut, one_line
 
 OTHER = "Other"  # where documents in no concept are shown
-_MOST_TRIED = 40  # members looked at for a concept's samples
+_TRIED = 20  # of the best members, for a concept's samples
 
 
 def unplaced(result: Result) -> Ints:
@@ -62,7 +62,10 @@ class Samples:
     def take(self, members: Ints, most: int) -> list[tuple[str, str | None]]:
         """The captions and URLs of the best members that have not been shown yet."""
         taken: list[tuple[str, str | None]] = []
-        for position in members[:_MOST_TRIED].tolist():
+        # Then by ever longer steps, to get past a text that recurs thousands of times.
+        further = np.geomspace(_TRIED, max(len(members), _TRIED), _TRIED).astype(int)
+        tried = np.union1d(np.arange(_TRIED), further)
+        for position in members[tried[tried < len(members)]].tolist():
             if len(taken) == most:
                 break
             document = self._documents[position]

@@ -79,9 +79,9 @@ def _unused(name: str, taken: set[str]) -> str:
 
 def placements(result: Result) -> Iterator[Placement]:
     """Each document's placement, in input order."""
-    entries = result.memberships.concepts.tolist()
+    entries = memoryview(result.memberships.concepts)  # gives Python's numbers, and copies nothing
     known: dict[tuple[int, ...], Placement] = {}
-    for start, end in pairwise(result.memberships.starts.tolist()):
+    for start, end in pairwise(memoryview(result.memberships.starts)):
         concepts = tuple(entries[start:end])
         if concepts not in known:
             known[concepts] = _placement(result, concepts)

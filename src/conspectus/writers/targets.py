@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from conspectus.errors import ConspectusError
+from conspectus.inputs import is_input
 
 type Inputs = Iterable[str | os.PathLike[str]]
 
@@ -35,6 +36,10 @@ def check_destination(path: Path, inputs: Inputs) -> None:
                     "conflict",
                     f"Writing {path} would overwrite input from {source}. Choose another name.",
                 )
+        if is_input(path):
+            raise ConspectusError(
+                "conflict", f"{path} was read as input, so it is kept. Choose another name."
+            )
         if not os.access(path, os.W_OK):
             raise PermissionError(0, "it is read-only")
         with path.open("rb") as old:

@@ -1,5 +1,6 @@
 """The readable tree that the command prints."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
@@ -14,7 +15,9 @@ _LONGEST_LABEL = 60
 _FEW_CONCEPTS, _MANY_CONCEPTS = 10, 30  # up to these, three samples and two; beyond, one
 _ROOMY = 40  # subtopics that may each have a line; more are run together
 _WHOLE_ONTOLOGY = 60  # nodes; a larger one is shown only as far as the top-level concepts
-_MOST_VALUES = 24  # of the field, for each concept
+_MOST_TERMS = 5
+_SAME_START = 5  # letters, by which a term is taken for a word of the label
+_MOST_NUMBERS, _MOST_VALUES = 24, 8  # of the field, for each concept; years stay in their order
 
 
 def write_tree(result: Result, stream: BinaryIO, by: str | None = None) -> None:
@@ -40,7 +43,7 @@ class _Tree:
             outline = self.result.outlines[position]
             counts = self.breakdown.concepts[outline.id] if self.breakdown else ()
             yield ""
-            yield self._name(position)
+            yield self._heading(position)
             stem = "  │ " if self.below[outline.id] else "    "
             yield from self._details(self.result.members[position], counts, stem)
             yield from self._subtopics(outline.id, "  ")
@@ -49,6 +52,18 @@ class _Tree:
             yield f"{OTHER} ({len(others):,})"
             yield from self._details(others, self.breakdown.other if self.breakdown else (), "    ")
         yield from self._ontology()
+
+    def _heading(self, position: int) -> str:
+        """Its name, and as many of the terms that the label lacks as the line holds."""
+        outline, line = self.result.outlines[position], self._name(position)
+        said = {word[:_SAME_START] for word in re.findall(r"\w+", outline.label.casefold())}
+        terms = [term for term in outline.terms if term.casefold()[:_SAME_START] not in said]
+        for number, term in enumerate(terms[:_MOST_TERMS]):
+            longer = f"{line}{',' if number else ' –'} {_label(term)}"
+            if width_of(longer) > WIDTH:
+                break
+            line = longer
+        return line
 
     def _name(self, position: int) -> str:
         label = _label(self.result.outlines[position].label)
@@ -63,7 +78,9 @@ class _Tree:
         if not self.breakdown:
             return
         filled = [place for place, count in enumerate(counts) if count]
-        shown = sorted(sorted(filled, key=lambda place: -counts[place])[:_MOST_VALUES])
+        commonest = sorted(filled, key=lambda place: -counts[place])
+        numeric = bool(filled) and self.breakdown.values[0].lstrip("-")[:1].isdecimal()
+        shown = sorted(commonest[:_MOST_NUMBERS]) if numeric else commonest[:_MOST_VALUES]
         items = [f"{_label(self.breakdown.values[place])}: {counts[place]:,}" for place in shown]
         if len(filled) > len(shown):
             items.append(f"and {len(filled) - len(shown)} more")

@@ -7,7 +7,7 @@ from typing import Any
 
 from conspectus.documents import Document
 from conspectus.result import Memberships, Result
-from conspectus.writers.breakdown import NONE, REST, _columns, _read_field
+from conspectus.writers.breakdown import NONE, REST, columns_for, read_field
 
 _SAMPLE = 300  # documents that decide which fields are worth offering
 _MOST_FIELDS = 200
@@ -36,11 +36,11 @@ def column_of(result: Result, field: str) -> dict[str, Any]:
 
 def _column(result: Result, field: str) -> dict[str, Any]:
     """Its values are those that `count_by` finds."""
-    name, held = _read_field(result, field)
+    name, held = read_field(result, field)
     kinds: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for position, texts in enumerate(held):
         kinds[texts].append(position)
-    labels, places = _columns(list(kinds), list(map(len, kinds.values())))
+    labels, places = columns_for(list(kinds), list(map(len, kinds.values())))
     members: list[list[int]] = [[] for _ in labels]
     for positions, own in zip(kinds.values(), places, strict=True):
         for place in own:
