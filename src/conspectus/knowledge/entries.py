@@ -15,6 +15,7 @@ FORMAT = 1  # of stored thesauri; a later release must still read this one
 # A misspelling is matched and never shown; a one-way expansion is shown and never matched.
 type Use = Literal["both", "match", "show"]
 
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\0-\x1f\x7f]")
 _QUALIFIED = re.compile(r"(.{2,}) \(([^()]+)\)")
 _ABBREVIATION = re.compile(r"[A-Z][A-Z\d]{1,7}s?")
 
@@ -92,7 +93,8 @@ def tidied(relation: Relation, entries: Iterable[Entry]) -> Content:
     for entry in known.values():
         labels: dict[tuple[str, str], Label] = {}
         for label in entry.labels:
-            if (text := " ".join(label.text.split())) != label.text:
+            text = label.text if label.text.isprintable() else _CONTROL.sub(" ", label.text)
+            if (text := " ".join(text.split())) != label.text:
                 label = msgspec.structs.replace(label, text=text)
             if text:
                 labels.setdefault((text, label.language), label)

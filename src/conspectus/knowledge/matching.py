@@ -5,7 +5,6 @@ A coarse key finds the candidates, and `closeness` then rejects what only shares
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from conspectus.text.folding import fold
 from conspectus.text.languages import LANGUAGES
@@ -33,6 +32,7 @@ _SINGULARS = {pair.partition(":")[2]: pair.partition(":")[0] for pair in _IRREGU
 _ENDINGS = (("ies", "y"), ("yses", "ysis"), ("ses", "sis"), ("ae", "a"), ("i", "us"))
 _ENDING_LETTERS = "aeisuy"  # all that the regular plurals and `_ENDINGS` change
 _TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
+_ONLY_S = ("cases", "bases", "doses", "roses", "noses", "uses", "loses", "poses", "rises")
 _NO_PLURALS = ("news", "means", "lens", "physics", "economics", "mechanics", "politics", "ethics")
 _SHORTEST_BASE = 3  # "as" is no plural of "a"
 
@@ -77,7 +77,7 @@ def singulars(form: str) -> list[str]:
         bases = [f"{last[:-3]}man"]
     elif last.endswith("s") and not last.endswith("ss") and last not in _NO_PLURALS:
         bases.append(last[:-1])
-        if last.endswith("es") and last[:-2].endswith(_TAKES_ES):
+        if last.endswith("es") and last[:-2].endswith(_TAKES_ES) and last not in _ONLY_S:
             bases.append(last[:-2])
     start = head.removesuffix(last)
     return [start + base + of + rest for base in bases if len(start + base) >= _SHORTEST_BASE]
@@ -95,10 +95,10 @@ def closeness(
     capitals = _ACRONYM.fullmatch(written.replace(".", ""))
     if short and not capitals and _is_common_word(form, language):  # "WHO" is not "who"
         return None
+    if short and capitals and capitals[0] != short[0]:  # "LMs" are no "LMS"
+        return INFLECTED if capitals[0].removesuffix("s") == short[0].removesuffix("s") else None
     if _same(form, other):
         return EXACT
-    if short and capitals:
-        return INFLECTED if capitals[0].removesuffix("s") == short[0].removesuffix("s") else None
     if short:  # "AIDS" is no plural
         return INFLECTED if form.removesuffix("s") == short[0].removesuffix("s").lower() else None
     if capitals and written.isupper() and _is_acronym(written, language):
@@ -118,9 +118,13 @@ def _inflected(one: str, other: str, language: str) -> bool:
     longest = 2 if language in _SHORT_ENDINGS else 5
     left, right = (form.replace("-", " ").split() for form in (one, other))
     return len(left) == len(right) and all(
-        max(map(len, pair)) - len(commonprefix(pair)) <= longest  # noqa: RUF071
-        for pair in zip(left, right, strict=True)
+        _differ_at_end(*pair, longest) for pair in zip(left, right, strict=True)
     )
+
+
+def _differ_at_end(one: str, other: str, letters: int) -> bool:
+    shared = max(len(one), len(other), letters) - letters
+    return one[:shared] == other[:shared]
 
 
 def _is_common_word(form: str, language: str) -> bool:

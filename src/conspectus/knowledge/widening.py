@@ -49,7 +49,9 @@ def widen(
         for number, sense in senses.items():
             key = key_of(sense)
             same = [int(frequent[text]) for text, place in places.items() if place == key]
-            below = {place: text for text, place in reversed(places.items()) if key in lineages[place]}
+            below = {
+                place: text for text, place in reversed(places.items()) if key in lineages[place]
+            }
             best = sorted((text, place) for place, text in below.items())[:_MOST_HYPONYMS]
             hyponyms = {int(frequent[text]): sense_of(place) for text, place in best}
             widenings[number] = Widening(sense, same, hyponyms)
@@ -67,7 +69,9 @@ def _hierarchy(thesaurus: Thesaurus, texts: list[str], language: str) -> _Hierar
     if isinstance(thesaurus, WordNet):  # it knows how usual a sense is, and numbers its synsets
         found = thesaurus.meanings(thesaurus.find(list(map(as_form, texts))))
         usual = np.flatnonzero((found.priors > _USUAL) & (thesaurus.parts[found.synsets] == NOUN))
-        synsets = dict(zip(found.owners[usual].tolist(), found.synsets[usual].tolist(), strict=True))
+        synsets = dict(
+            zip(found.owners[usual].tolist(), found.synsets[usual].tolist(), strict=True)
+        )
         return _Hierarchy(synsets, thesaurus.synset, cache(thesaurus.hypernyms), thesaurus.sense)
     known: dict[str, Sense] = {}
 

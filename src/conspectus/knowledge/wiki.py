@@ -199,8 +199,10 @@ def _own_category(title: str, categories: list[str]) -> str | None:
 
 
 def _pages(client: Client, api: str, titles: list[str]) -> dict[str, Any]:
+    """Also under its own title, by which a page that a redirect led to will be asked for."""
     answer = client.query(api, _PAGES | {"titles": "|".join(titles)})
-    return {title: _page(answer, title) for title in titles}
+    pages = {title: _page(answer, title) for title in titles}
+    return {page["labels"][0]: page for page in pages.values() if page} | pages
 
 
 def _page(answer: Answer, title: str) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 """A table of terms, synonyms and broader terms, from a CSV file or a workbook."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
@@ -33,6 +34,7 @@ _ROLES = {
 }
 _DECORATION = re.compile(r"^skos:|\(.*\)|[\W\d_]")
 _APART = re.compile(r"[;|\n]")
+_UNHEADED = re.compile(r"column \d+")  # as the readers name the cells beyond the header
 _HEADER = "Start it with the row: term,synonyms,broader"
 
 type Row = dict[str, list[str]]  # the cells that are not blank, by role
@@ -83,6 +85,11 @@ def _rows(records: Iterable[Record], source: Source) -> list[Row]:
 
     rows = []
     for number, record in enumerate(records, 1):
+        if any(_UNHEADED.fullmatch(key) and text_of(record[key]).strip() for key in record):
+            raise source.malformed(
+                f"has a cell without a heading in record {number:,}",
+                "Quote a cell that holds commas, or put semicolons between its terms",
+            )
         row: Row = defaultdict(list)
         for heading, role in columns(tuple(record)):
             cell = record[heading]
@@ -149,4 +156,4 @@ class _Terms:
 
 
 def _loose(term: str) -> str:
-    return " ".join(term.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", term).casefold().split()).removesuffix(".")
