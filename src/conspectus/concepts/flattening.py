@@ -53,7 +53,7 @@ def flatten[Key: Hashable](
 ) -> Graph[Key]:
     """Keep the placed nodes, those where their paths join, and those named by a frequent term.
 
-    A placed or frequent node that this would leave without a parent keeps its first.
+    A placed node that this would leave without a parent keeps its first, to say what it is.
     An only child is merged into its parent, unless it is placed or frequent.
     """
     above: dict[Key, set[Key]] = {}
@@ -69,7 +69,7 @@ def flatten[Key: Hashable](
             kept.add(key)
         for parent in graph[key]:
             branches[parent] |= {key} if key in kept else below
-    kept.update([graph[key][0] for key in wanted if graph[key] and above[key].isdisjoint(kept)])
+    kept.update([graph[key][0] for key in placed if graph[key] and above[key].isdisjoint(kept)])
 
     flat = restrict(graph, kept)
     while only := _only_children(flat) - wanted:

@@ -14,7 +14,7 @@ _ASIDE = re.compile(r"\s*[(\[].*|[,:;] .*")
 _CONJUNCTIONS = frozenset({"and", "or", "&", "vs", "vs.", "versus"})
 _FIRM = re.compile(  # General Motors is no motor
     r" (?:Associates|Bros|Brothers|Communications|Designs|Industries|Instruments|Motors|Pictures|"
-    r"Press|Productions|Records|Sons|Studios|Technologies|Works)$"
+    r"Pharmaceuticals|Press|Productions|Records|Sons|Studios|Technologies|Works)$"
 )
 _LONGEST = 5  # words of a shortened phrase
 

@@ -9,6 +9,7 @@ from conspectus.concepts.heads import head_phrases
 from conspectus.knowledge.categories import categories
 from conspectus.knowledge.disambiguation import Mention, choose_senses
 from conspectus.knowledge.similarity import ancestors
+from conspectus.knowledge.support import may_be_name
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
 from conspectus.knowledge.wordnet import NOUN, WordNet, as_form, wordnet
 from conspectus.result import Node
@@ -75,8 +76,11 @@ def build_ontology(
 
 
 def _context(concept: Evidence, evidence: Sequence[Evidence]) -> Mapping[str, float]:
-    """A subtopic's terms set it apart from its parent, so they leave out its subject."""
-    if concept.parent is None or not (inherited := evidence[concept.parent].terms):
+    """A subtopic's terms set it apart from its parent, so they leave out its subject.
+
+    A hyponym is a subtopic for its word alone, so its parent is no evidence for it.
+    """
+    if concept.sense or concept.parent is None or not (inherited := evidence[concept.parent].terms):
         return concept.terms
     scale = _INHERITED * max(concept.terms.values(), default=1) / max(inherited.values())
     own = dict(islice(concept.terms.items(), _OWN_TERMS))
@@ -85,10 +89,10 @@ def _context(concept: Evidence, evidence: Sequence[Evidence]) -> Mapping[str, fl
 
 
 def _is_settled(concept: Evidence, thesaurus: Thesaurus) -> bool:
-    """The method's sense stands, unless a capital suggests a name that WordNet lacks."""
+    """The method's sense stands, unless the label may be a name that WordNet lacks."""
     if concept.sense is None or concept.sense.source != thesaurus.name:
         return False
-    return concept.label.islower() or not isinstance(thesaurus, WordNet)
+    return not (isinstance(thesaurus, WordNet) and may_be_name(concept.label, concept.sense))
 
 
 def _place(
@@ -170,21 +174,31 @@ def _wordnet_hierarchy(placed: list[Sense], net: WordNet, frequent: set[str]) ->
     for synset, parents in graph.items():
         if synset in listed.places or not covered.isdisjoint(parents):
             covered.add(synset)
-    between = covered - known.keys()
-    labels = {each: net.lemmas(each)[listed.places.get(each, 0)] for each in sorted(between)}
-    named = _named(labels, frequent, "en")
-    # "United" says nothing of units, nor do two frequent words of the phrase that they would make.
-    named = {each for each in named if each in listed.places or " " not in labels[each]}
-    if doubtful := sorted(named - listed.places.keys()):
-        found = net.meanings(net.find([as_form(labels[each]) for each in doubtful]), NOUN)
-        named -= set(doubtful).difference(found.synsets[found.starts[:-1]].tolist())
-    shown = {*known, *named, *(covered & listed.places.keys())}
-    for synset in known:  # what no category covers is explained by its own parent
-        if synset not in covered and not net.instances[synset]:
-            shown.update(up for up in graph[synset][:1] if net.depths[up] > _TOP_DEPTH)
+    named = _named_synsets(sorted(covered - known.keys()), frequent)
+    # What no category covers is explained by its own parent, if that says anything.
+    explaining = (
+        parent
+        for synset in known.keys() - covered
+        for parent in graph[synset][:1]
+        if net.depths[parent] > _TOP_DEPTH and net.lemmas(parent)[0] not in listed.vague
+    )
+    shown = {*known, *named, *explaining, *(covered & listed.places.keys())}
     flat = flatten(restrict(graph, shown), known, named)
     senses = {key: known.get(key) or net.sense(key, listed.places.get(key, 0)) for key in flat}
     return _nodes(flat, senses, net)
+
+
+def _named_synsets(synsets: list[int], frequent: set[str]) -> set[int]:
+    """Categories, and single words in their first sense: "United" says nothing of army units."""
+    net, listed = wordnet(), categories()
+    labels = {each: net.lemmas(each)[listed.places.get(each, 0)] for each in synsets}
+    named = _named(labels, frequent, "en")
+    others = [each for each in sorted(named - listed.places.keys()) if labels[each].isalpha()]
+    named &= listed.places.keys()
+    if others := [each for each in others if labels[each] not in listed.vague]:
+        found = net.meanings(net.find([labels[each].lower() for each in others]), NOUN)
+        named.update(set(others).intersection(found.synsets[found.starts[:-1]].tolist()))
+    return named
 
 
 def _named[Key](labels: dict[Key, str], frequent: set[str], language: str) -> set[Key]:
@@ -202,12 +216,7 @@ def _nodes[Key](graph: Graph[Key], senses: dict[Key, Sense], thesaurus: Thesauru
     nodes = []
     for key, parents in graph.items():
         sense, above = senses[key], tuple(senses[parent].node for parent in parents)
-        label = sense.labels[0]
-        if isinstance(thesaurus, WordNet):  # the documents' word, not "motion picture" for "film"
-            lemma = sense.key.partition("%")[0].replace("_", " ")
-            label = next(each for each in sense.labels if each.lower() == lemma)
-            if sense.labels[0].endswith(f" {label}"):  # but "big cat", not "cat"
-                label = sense.labels[0]
+        label = _own_word(sense) if isinstance(thesaurus, WordNet) else sense.labels[0]
         others = tuple(each for each in sense.labels if each != label)
         nodes.append(
             Node(
@@ -215,3 +224,11 @@ def _nodes[Key](graph: Graph[Key], senses: dict[Key, Sense], thesaurus: Thesauru
             )
         )
     return nodes
+
+
+def _own_word(sense: Sense) -> str:
+    """The documents' "film", not "movie"; but "big cat" for their "cat", and "lens" for "lense"."""
+    lemma, first = sense.key.partition("%")[0].replace("_", " "), sense.labels[0]
+    if first.endswith(f" {lemma}") or lemma == f"{first}e":
+        return first
+    return next(label for label in sense.labels if label.lower() == lemma)

@@ -1,4 +1,4 @@
-"""The few hundred of WordNet's nouns under which a person would file things.
+"""The two hundred or so of WordNet's nouns under which a person would file things.
 
 WordNet's own upper levels are for linguists: a robot is an instrumentality, an album a memory
 device, and a model a hypothesis. An entry here is a lemma, with its sense number if not the first.
@@ -15,23 +15,20 @@ from conspectus.knowledge.wordnet import NOUN, wordnet
 _TOPS = """
     person organization deity imaginary_being
     animal plant:2 fungus microorganism body_part cell:2 gene organic_process
-    food food:2 edible_fruit drug vaccine chemical chemical_element mineral fuel elementary_particle
-    vehicle train device equipment tool weapon clothing furniture toy jewelry fabric footwear:2
-    home_appliance
-    building facility housing establishment:4 road
-    geographical_area administrative_district geological_formation body_of_water
-    continent island
+    food food:2 edible_fruit recipe cooking
+    drug vaccine chemical chemical_element dye mineral fuel elementary_particle
+    vehicle train device equipment tool weapon home_appliance furniture toy
+    clothing footwear:2 jewelry fabric building facility housing establishment:4 road
+    geographical_area administrative_district geological_formation body_of_water continent island
     celestial_body galaxy:3 natural_phenomenon
     publication print_media literary_composition essay lyric legal_document commercial_document
-    broadcasting website electronic_database software computer_code
-    computer_network data_structure file credit_card
-    natural_language programming_language
-    music music_genre show:3 recording:3 album picture map work_of_art dancing
-    sport game game:3 contest election war battle crime calamity
-    discipline mythology religion law education industry commerce mathematical_statement algorithm
-    theory award:2 festival:2 championship:2 legal_action fee
+    broadcasting ad email website electronic_database software computer_code computer_network
+    data_structure file natural_language programming_language
+    music music_genre show:3 cinema recording:3 album picture map work_of_art dancing festival:2
+    sport game game:3 contest championship:2 election war battle crime legal_action calamity
+    discipline theory mathematical_statement algorithm mythology religion law education
     illness infection tumor symptom injury disorder medical_care medical_procedure emotion
-    medium_of_exchange payment tax loan transaction
+    industry commerce transaction medium_of_exchange credit_card payment fee tax loan
 """
 _KINDS = """
     athlete musician actor writer artist scientist politician head_of_state
@@ -45,19 +42,21 @@ _KINDS = """
     restaurant hotel
     city country:2 american_state river mountain planet star weather
     book magazine newspaper fiction poem operating_system
-    musical_composition song movie television_program athletic_game computer_game science mathematics
+    musical_composition song movie television_program athletic_game computer_game
+    science mathematics
     disease cancer therapy money
 """
 # Alone, or as the head of a label, these say nothing about what kind of thing is meant.
 _VAGUE = """
     account activity analysis application approach area aspect basis case category center centre
-    change class collection concept condition configuration connection content data definition design
-    development effect element entry example experience fact factor feature field figure form
-    framework function group home idea info information issue item kind level life line link list location
-    matter meaning measure member method model name need number object option outcome page paper part
-    people performance person place point problem process product project property quality question
-    report research resource result review rule section series service set site solution source state
-    statement structure study stuff subject support system technique term thing time title tool topic
+    change class collection concept condition configuration connection content data definition
+    description design development effect element entry episode example experience fact factor
+    feature field figure form framework function group home idea info information introduction
+    issue item kind level life line link list location matter meaning measure member method model
+    name need number object option outcome overview page paper part people performance person piece
+    place point problem process product project property quality question report research resource
+    result review rule section selection series service set site solution source state statement
+    structure study stuff subject summary support system technique term thing time title tool topic
     type unit use user value version view way word work world
 """
 
@@ -65,7 +64,7 @@ _VAGUE = """
 class Categories(NamedTuple):
     places: dict[int, int]  # for each category's synset, which of its lemmas names it
     tops: frozenset[int]
-    vague: frozenset[int]  # rows
+    vague: frozenset[str]  # singular and plural
 
     def parents(self, synset: int) -> list[int]:
         """Its hypernyms, unless it is a top."""
@@ -83,11 +82,16 @@ def categories() -> Categories:
     found = net.meanings(net.find([lemma for lemma, _, _ in entries]), NOUN)
     chosen = found.starts[:-1] + np.array([int(number or 1) - 1 for _, _, number in entries])
     synsets = found.synsets[chosen].tolist()
-    words = _VAGUE.split()
-    plurals = [word + "s" for word in words] + [word[:-1] + "ies" for word in words]
-    vague = net.find([*words, *plurals, "analyses", "approaches", "classes", "processes"])
     return Categories(
         dict(zip(synsets, found.places[chosen].tolist(), strict=True)),
         frozenset(synsets[: len(tops)]),
-        frozenset(vague.tolist()) - {-1},
+        frozenset(form for word in _VAGUE.split() for form in (word, _plural(word))),
     )
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("is"):
+        return noun[:-2] + "es"
+    if noun.endswith("y") and noun[-2] not in "aeiou":
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "ch")) else "s")

@@ -89,8 +89,15 @@ def choose_senses(
 
 def _by_definition(candidates: Sequence[Sense], mention: Mention, language: str) -> Sense | None:
     """The user chose the thesaurus for these documents, so only doubt calls for evidence."""
-    if len(candidates) < 2 and mention.doubt <= 0:
-        return candidates[0] if candidates else None
+    if not candidates:
+        return None
+    # "Games" may be listed for "Computer games", but is as often some other kind.
+    ending = f" {mention.text.lower()}"
+    doubtful = mention.doubt > 0 or all(
+        " " not in mention.text and sense.labels[0].lower().endswith(ending) for sense in candidates
+    )
+    if len(candidates) == 1 and not doubtful:
+        return candidates[0]
     described = [
         set(terms_in(" . ".join([*sense.labels, sense.definition]), language))
         for sense in candidates
@@ -100,6 +107,6 @@ def _by_definition(candidates: Sequence[Sense], mention: Mention, language: str)
     support = [
         sum(mention.context[term] for term in sorted(terms & telling)) for terms in described
     ]
-    if not candidates or (mention.doubt > 0 and not any(support)):
+    if doubtful and not any(support):
         return None
     return candidates[support.index(max(support))]

@@ -14,24 +14,25 @@ from conspectus.arrays import Floats, Ints, owners, run_starts
 from conspectus.knowledge import wordnet as wn
 from conspectus.knowledge.categories import categories
 from conspectus.knowledge.similarity import Bags, signatures
-from conspectus.knowledge.wordnet import NOUN, Link, Meanings, as_form, wordnet
+from conspectus.knowledge.thesaurus import Sense
+from conspectus.knowledge.wordnet import NOUN, Meanings, as_form, wordnet
 from conspectus.text.words import stems
 
 # A sense's fit is the cosine of its direction with the documents', plus their overlap.
 _OVERLAP = 3.0
+_TERMS = 32  # of a context; the later ones weigh next to nothing
+_ABOVE_QUERY = 0.25  # more: among results for "jaguar", a cat is a big cat
 # Its log odds against the word's other senses:
 _PER_FIT, _PER_LOG_PRIOR = 5.0, 0.65
 _TANGIBLE = 0.7  # people write more about things than WordNet's counts, from literature, suggest
-_ABOVE_QUERY = 1.5  # among results for "jaguar", a cat is a big cat
-_TERMS = 32  # of a context; the later ones weigh next to nothing
 
 # The fit that it needs. By chance, a fit is about 0.1 and seldom 0.3.
-_NEEDED_IF_USUAL = -0.1  # where the noun has no other sense, the label alone is evidence
-_NEEDED_IF_RARE = 0.6
-_UNCATEGORISED = 0.4  # more, since abstract senses fit many contexts a little
+_NEEDED_IF_USUAL, _NEEDED_IF_RARE = -0.1, 0.5  # for a noun's usual sense, the label is evidence
+_USUAL, _RARE = 0.88, 0.35  # shares of the noun's uses
+_UNCATEGORISED = 0.45  # more, since abstract senses fit many contexts a little
 _CAPITAL = 0.45  # more, where the documents capitalise a common noun
 _HEADING = 0.1  # instead, for plurals such as "Books", which are headings sooner than names
-_NAME, _PLACE_NAME = 0.55, 0.25  # at least, since many may bear one name
+_NAME, _PLACE_OR_ACRONYM = 0.55, 0.28  # at least, since many may bear one name
 _COMPOUND = 0.3  # less, since a phrase seldom has a sense that WordNet lacks
 _CERTAINTY, _UNCATEGORISED_CERTAINTY = 0.55, 0.8  # its least share among the word's senses
 _LEAST_NOUN = 0.15  # of a word's uses; below this it is taken for a verb or an adjective
@@ -40,7 +41,11 @@ _IS_TANGIBLE = np.isin(
     np.arange(wn.TIME + 1), [wn.ANIMAL, wn.ARTIFACT, wn.BODY, wn.FOOD, wn.OBJECT, wn.PLANT]
 )
 _QUALITIES = frozenset({wn.TOPS, wn.ATTRIBUTE, wn.QUANTITY, wn.RELATION, wn.STATE, wn.TIME})
-_NAMESAKES = frozenset({wn.ANIMAL, wn.PLANT, wn.FOOD, wn.PERSON, wn.OBJECT})  # of teams and bands
+# Products, teams and languages are named after these, so they need a fit in any case or number.
+_LEAST_FITS = {wn.ANIMAL: 0.33, wn.PLANT: 0.33, wn.FOOD: 0.25, wn.OBJECT: 0.25, wn.PERSON: 0.15}
+_SUBJECTS = frozenset(
+    {wn.ACT, wn.COGNITION, wn.COMMUNICATION, wn.STATE}
+)  # "Music" is seldom a name
 
 
 class Mention(NamedTuple):
@@ -58,9 +63,8 @@ def choose_synsets(
     """For each mention, a noun synset and the place of the word among its lemmas."""
     net, known = wordnet(), categories()
     forms = [as_form(mention.text) for mention in mentions]
-    rows = net.find([*forms, as_form(query or "")])
-    rows[[row in known.vague for row in rows.tolist()]] = -1
-    found = net.meanings(rows)
+    asked = ["" if form in known.vague else form for form in forms]
+    found = net.meanings(net.find([*asked, as_form(query or "")]))
     nouns = net.parts[found.synsets] == NOUN
     queried = found.synsets[nouns & (found.owners == len(mentions))]
     kept = np.flatnonzero(nouns & (found.owners < len(mentions)))
@@ -72,9 +76,9 @@ def choose_synsets(
     priors = found.priors
 
     fits = _fits(found, forms, [mention.context for mention in mentions])
-    odds = _PER_FIT * fits + _PER_LOG_PRIOR * np.log(priors)
+    hinted = fits + _ABOVE_QUERY * _are_above(found.synsets, queried)
+    odds = _PER_FIT * hinted + _PER_LOG_PRIOR * np.log(priors)
     odds += _TANGIBLE * _IS_TANGIBLE[net.files[found.synsets]]
-    odds += _ABOVE_QUERY * _are_above(found.synsets, queried)
     chances = np.exp(odds)
     chances /= np.bincount(found.owners, chances)[found.owners]
     # Little is lost by taking a sense for another of the same kind, so those count by half.
@@ -86,12 +90,13 @@ def choose_synsets(
     for best in bests[certainties[bests] >= _CERTAINTY].tolist():
         number, synset = int(found.owners[best]), int(found.synsets[best])
         needed = _needed(mentions[number], synset, float(usual[best]), found.capitals[best])
-        if shares[number] < _LEAST_NOUN or fits[best] < needed:
+        least = _least_fit(mentions[number].text, synset)
+        if shares[number] < _LEAST_NOUN or hinted[best] < needed or fits[best] < least:
             continue
         if known.covers(synset) or (
             fits[best] >= needed + _UNCATEGORISED
             and certainties[best] >= _UNCATEGORISED_CERTAINTY
-            and _is_specific(mentions[number], synset)
+            and _is_specific(mentions[number], synset, float(priors[best]))
         ):
             chosen[number] = synset, int(found.places[best])
     return chosen
@@ -122,21 +127,40 @@ def _are_above(synsets: Ints, lower: Ints) -> Floats:
 def _needed(mention: Mention, synset: int, prior: float, proper: bool) -> float:
     """The fit below which the documents are taken to mean something else."""
     net, words = wordnet(), mention.text.split()
-    needed = _NEEDED_IF_RARE - (_NEEDED_IF_RARE - _NEEDED_IF_USUAL) * prior**2
+    rarity = min(max((_USUAL - prior) / (_USUAL - _RARE), 0), 1)
+    needed = _NEEDED_IF_USUAL + rarity * (_NEEDED_IF_RARE - _NEEDED_IF_USUAL)
     if net.instances[synset] and mention.clipped:  # "Andy Robinson" is not just any Robinson
         return np.inf
     if proper:
-        least = _PLACE_NAME if net.files[synset] == wn.LOCATION else _NAME
-        return max(needed, least) + mention.doubt
+        if net.files[synset] == wn.LOCATION or mention.text.isupper():
+            return max(needed, _PLACE_OR_ACRONYM / len(words) ** 2) + mention.doubt
+        full_name = net.files[synset] == wn.PERSON and len(words) > 1
+        return max(needed, _NAME / 2 if full_name else _NAME) + mention.doubt
     if not words[-1].islower():
-        heading = words[-1].endswith("s") and net.files[synset] not in _NAMESAKES
-        needed += _HEADING if heading else _CAPITAL
+        file = int(net.files[synset])
+        if words[-1].endswith("s") and file not in _LEAST_FITS:
+            needed += _HEADING
+        else:
+            needed += _CAPITAL / 2 if file in _SUBJECTS else _CAPITAL
     return needed + mention.doubt - _COMPOUND * (len(words) > 1)
 
 
-def _is_specific(mention: Mention, synset: int) -> bool:
-    """Lone abstract words ("accuracy", the "trials" of "clinical trials") name no kind of thing."""
+def _least_fit(text: str, synset: int) -> float:
+    """A phrase or a plural is less often a name than a lone word in the singular."""
+    least = _LEAST_FITS.get(int(wordnet().files[synset]), 0)
+    return least / 2 if " " in text or text.endswith("s") else least
+
+
+def _is_specific(mention: Mention, synset: int, prior: float) -> bool:
+    """Lone abstract words are qualities ("accuracy") or metaphors ("attacks" on a network)."""
     file = wordnet().files[synset]
     if " " in mention.text or _IS_TANGIBLE[file]:
         return True
-    return not mention.clipped and file not in _QUALITIES
+    if mention.text[:2].isupper():  # an LLM is a Master of Laws, and much else
+        return False
+    return not mention.clipped and file not in _QUALITIES and prior >= _USUAL
+
+
+def may_be_name(text: str, sense: Sense) -> bool:
+    """Whether a word's usual sense needs evidence, as that of "jaguar" or "Windows" does."""
+    return not text.islower() or int(sense.key.split(":")[1]) in _LEAST_FITS

@@ -58,7 +58,7 @@ class Candidates(NamedTuple):
             odds += weights.get(name, 0) * cue
         bests = np.lexsort((-odds, self.spans))[run_starts(self.spans)[:-1]]
         sense = cache(wordnet().sense)
-        chosen = map(sense, self.synsets[bests].tolist(), self.places[bests].tolist())
+        chosen = map(sense, self.synsets[bests].tolist(), self.places[bests].tolist(), strict=True)
         by_span = dict(zip(self.spans[bests].tolist(), chosen, strict=True))
         return list(map(by_span.get, range(size)))
 

@@ -192,7 +192,7 @@ class WordNet(Thesaurus):
         return self._unpacked("vectors", self._arrays["vector_rows"][stems])
 
     def directions(self, nouns: Ints) -> Floats:
-        """Noun synsets × DIMENSIONS: unit vectors of their extended glosses, in the stems' space."""
+        """Noun synsets × DIMENSIONS: unit vectors of their extended glosses, as for stems."""
         return unit_rows(self._unpacked("noun_vectors", nouns))
 
     def lemmas(self, synset: int) -> tuple[str, ...]:
