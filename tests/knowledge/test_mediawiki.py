@@ -84,6 +84,16 @@ def test_sections_loops_disambiguations_and_bad_titles_are_no_senses(wiki):
     assert wiki.senses(terms) == [()] * len(terms)
 
 
+def test_a_page_stands_above_the_members_of_its_own_category(site):
+    words = [word for word in ("cat", "Manx", "Zorbnet") for _ in range(6)]
+    texts = [f"{word}, {filler}" for word, filler in zip(words, ENGLISH.fillers, strict=True)]
+    nodes = {
+        node.label: node
+        for node in conspectus.cluster(texts, thesauri=[site.url], synonyms=False).ontology
+    }
+    assert nodes["Manx"].parents == (nodes["Cat"].id,)
+
+
 def test_a_long_answer_is_followed_to_its_end(wiki):
     assert len(wiki.broader("busy")) == 520
 

@@ -45,7 +45,8 @@ def widen(
         if not senses:
             continue
         places, key_of, parents, sense_of = _hierarchy(thesaurus, texts, language)
-        lineages = {place: _ancestors(place, parents) for place in set(places.values())}
+        levels = 1 if thesaurus.remote else _LEVELS  # a second would cost hundreds of requests
+        lineages = {place: _ancestors(place, parents, levels) for place in set(places.values())}
         for number, sense in senses.items():
             key = key_of(sense)
             same = [int(frequent[text]) for text, place in places.items() if place == key]
@@ -88,9 +89,11 @@ def _hierarchy(thesaurus: Thesaurus, texts: list[str], language: str) -> _Hierar
     )
 
 
-def _ancestors[Place](place: Place, parents: Callable[[Place], Iterable[Place]]) -> set[Place]:
+def _ancestors[Place](
+    place: Place, parents: Callable[[Place], Iterable[Place]], levels: int
+) -> set[Place]:
     found, level = set[Place](), {place}
-    for _ in range(_LEVELS):
+    for _ in range(levels):
         level = {parent for each in level for parent in parents(each)} - found
         found |= level
     return found - {place}

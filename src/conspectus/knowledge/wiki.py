@@ -82,7 +82,7 @@ class Wiki(Thesaurus):
                 for titles in spellings
             ]
             self._expect(name for page in found if page for name in page["categories"])
-        return [(self._sense(page["labels"], "page", 0),) if page else () for page in found]
+        return [(self._page_sense(page),) if page else () for page in found]
 
     def parents(self, sense: Sense, language: str | None = None) -> tuple[Sense, ...]:
         kind, distance = self._place(sense)
@@ -117,8 +117,13 @@ class Wiki(Thesaurus):
             if name != title
         )
 
-    def _sense(self, labels: list[str], kind: str, distance: int) -> Sense:
-        node = f"{self.name}:{labels[0]}"
+    def _page_sense(self, page: Mapping[str, Any]) -> Sense:
+        """The page "Cat" and its category "Cats" are one node, so that a Manx is under both."""
+        labels = page["labels"]
+        return self._sense(labels, "page", 0, _own_category(labels[0], page["categories"]))
+
+    def _sense(self, labels: list[str], kind: str, distance: int, id: str | None = None) -> Sense:
+        node = f"{self.name}:{id or labels[0]}"
         return Sense(f"{node}|{kind}|{distance}", node, tuple(labels), "", self.name)
 
     def _place(self, sense: Sense) -> tuple[str, int]:
