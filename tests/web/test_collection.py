@@ -14,7 +14,7 @@ def labels(client):
 
 
 def groups(client, path):
-    return {frozenset(one["documents"]) for one in client.get(path).json()["concepts"]}
+    return {(one["label"], *one["documents"]) for one in client.get(path).json()["concepts"]}
 
 
 @pytest.mark.parametrize("options", [{}, {"mode": "keyword", "limit": 3, "synonyms": False}])
@@ -130,11 +130,11 @@ def test_edits_are_stored_and_outlast_a_refit(own_library):
 
 
 def test_a_trial_changes_nothing_until_a_refit_stores_the_same(own_library):
-    client, whole, options = own_library, "/api/overviews/collection", {"count": 2}
+    client, whole, options = own_library, "/api/overviews/collection", {"stop_words": ["violin"]}
     trial = groups(client, made(client, client.post(f"{whole}/recluster", json=options)))
     assert groups(client, whole) != trial
     assert groups(client, made(client, client.post("/api/refit", json=options))) == trial
-    made(client, client.post("/api/refit", json={"count": None}))
+    made(client, client.post("/api/refit", json={"stop_words": None}))
     assert client.collection.info()["options"] == {}
 
 

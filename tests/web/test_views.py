@@ -149,6 +149,16 @@ def test_chinese_terms_are_marked_without_spaces(page, show):
     expect(page.locator(".documents > li").first.locator("mark")).to_have_text(["NBA", "篮球"])
 
 
+def test_only_whole_words_are_marked_and_neighbours_share_a_mark(page, show):
+    base = animals()
+    text = "Barké embark: dogs bark. Пёс, пёсик."
+    documents = [replace(one, title="", text=text) for one in base.documents]
+    outlines = [replace(one, terms=("bark", "пёс")) for one in base.outlines]
+    show(animals(documents=documents, outlines=outlines))
+    tile(page, "Dogs").click()
+    expect(page.locator(".documents > li").first.locator("mark")).to_have_text(["dogs bark", "Пёс"])
+
+
 def test_no_documents_and_no_concepts_say_so(page, show):
     bare = {"outlines": [], "ontology": []}
     show(animals(**bare, documents=[], ids=[], memberships=Memberships.join([])))

@@ -7,7 +7,7 @@ import { Chip, Failure, Icon } from "./widgets.js";
 import { counted, number } from "./words.js";
 
 const PAGE = 20;
-const MOST_CHIPS = 4;
+const MOST_CHIPS = 3;
 
 /** `conceptFor(position)` is the concept whose reason to show for a document, if any. */
 export function DocumentList({ positions, source, ...props }) {
@@ -51,7 +51,9 @@ function Card({ card, concept, model, sought, select, selected, onSimilar }) {
     splitAt(text, pattern).map((piece, index) => (index % 2 ? html`<mark>${piece}</mark>` : piece));
   const passage = useMemo(() => bestPassage(card.text, pattern), [pattern]);
   const link = webAddress(card.url);
-  const others = model.conceptsOf(card.position).filter((other) => !holds(other, selected));
+  // A subtopic stands for its parent, whose colour it has.
+  const own = model.conceptsOf(card.position);
+  const others = own.filter((one) => !holds(one, selected) && !own.some(({ parent }) => parent === one));
 
   return html`
     <li>

@@ -1,20 +1,22 @@
 // Finding terms in a text, and choosing the passage that shows most of them.
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
-const LETTER = String.raw`[[\p{L}\p{N}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]]`;
+// Of the scripts that put spaces between words. \p{L} takes far longer to compile, for each card.
+const LETTER = String.raw`[0-9a-zÀ-ÖØ-öø-\u0588\u05d0-\u05ea\u0620-\u0669\u066e-\u06d3\u0900-\u0963\u0966-\u0dff\u1e00-\u1fff]`;
 const PASSAGE = 230; // characters
 const LEAD_IN = 50;
 
 /** A pattern for any of these phrases. Each is a list of words, and each word a list of spellings. */
 export function patternOf(phrases) {
-  const sources = phrases
-    .filter((words) => words.length && words.every((spellings) => spellings.length))
-    .toSorted((a, b) => b.length - a.length)
-    .map((words) => {
-      const source = words.map(anyOf).join(String.raw`[\s._\-]*`);
-      return UNSPACED.test(words.flat().join("")) ? source : `(?<!${LETTER})${source}(?!${LETTER})`;
-    });
-  return new RegExp(sources.join("|") || "(?!)", "giv");
+  const { spaced = [], unspaced = [] } = Object.groupBy(
+    phrases
+      .filter((words) => words.length && words.every((spellings) => spellings.length))
+      .toSorted((a, b) => b.length - a.length)
+      .map((words) => words.map(anyOf).join(String.raw`[\s._\-]*`)),
+    (source) => (UNSPACED.test(source) ? "unspaced" : "spaced"),
+  );
+  const wholeWords = `(?<!${LETTER})(?:${spaced.join("|") || "(?!)"})(?!${LETTER})`;
+  return new RegExp([...unspaced, wholeWords].join("|"), "giu");
 }
 
 function anyOf(spellings) {
@@ -33,8 +35,17 @@ export function matchesIn(text, pattern) {
 }
 
 /** The text in pieces. Those at odd places are matches, or several with only a space between. */
-export const splitAt = (text, { source }) =>
-  text.split(new RegExp(`((?:${source})(?: (?:${source}))*)`, "iv"));
+export function splitAt(text, pattern) {
+  const pieces = [];
+  let end = 0;
+  for (const { 0: match, index } of text.matchAll(pattern)) {
+    const between = text.slice(end, index);
+    if (end && between === " ") pieces.push(`${pieces.pop()} ${match}`);
+    else pieces.push(between, match);
+    end = index + match.length;
+  }
+  return [...pieces, text.slice(end)];
+}
 
 export function bestPassage(text, pattern) {
   if (text.length <= PASSAGE + LEAD_IN) return text;

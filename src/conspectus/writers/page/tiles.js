@@ -9,7 +9,7 @@ const INNER_GAP = 3;
 const INSET = 5; // from a group's edge to its subtopics
 const LEGIBLE_AREA = 3800; // square pixels that hold a two-word label
 const SMALLEST_GROUP = { width: 130, height: 110 };
-export const MOST_SAMPLES = 7;
+export const MOST_SAMPLES = 16;
 const ASPECTS = [1.5, 2.2, 3.2, 1, 1.8, 4.5]; // width to height, the best-looking first
 
 /** The height at which the smaller concepts still have room for their labels. */
