@@ -106,6 +106,12 @@ def test_a_hyponym_that_is_a_namesake_is_not_placed():
     assert cat.endswith("big cat > jaguar")
 
 
+def test_a_group_that_mixes_snakes_with_code_is_no_snake():
+    snakes = [concept("python", SNAKES + " " + CODE), concept("ball python", SNAKES, parent=0)]
+    assert paths(*snakes) == ["snake > python"] * 2
+    assert paths(*snakes, concept("scripts", CODE, parent=0))[:2] == ["", "snake > python"]
+
+
 def test_wordnet_is_for_english_only():
     assert paths(concept("robots", "robots"), language="de") == [""]
 

@@ -9,7 +9,7 @@ from conspectus.concepts.heads import head_phrases
 from conspectus.knowledge.categories import categories
 from conspectus.knowledge.disambiguation import Mention, choose_senses
 from conspectus.knowledge.similarity import ancestors
-from conspectus.knowledge.support import may_be_name
+from conspectus.knowledge.support import has_strangers, may_be_name
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
 from conspectus.knowledge.wordnet import NOUN, WordNet, as_form, wordnet
 from conspectus.result import Node
@@ -59,6 +59,10 @@ def build_ontology(
         for number, sense in zip(waiting, found, strict=True):
             senses[number] = sense
 
+    for number, sense in enumerate(senses):
+        if sense and sense.source == WordNet.name and _is_mixed(number, sense, evidence):
+            senses[number] = None
+
     frequent = {term for concept in evidence for term in islice(concept.terms, _FREQUENT)}
     nodes: dict[str, Node] = {}
     for thesaurus in thesauri:
@@ -86,6 +90,15 @@ def _context(concept: Evidence, evidence: Sequence[Evidence]) -> Mapping[str, fl
     own = dict(islice(concept.terms.items(), _OWN_TERMS))
     above = islice(inherited.items(), _INHERITED_TERMS)
     return own | {term: scale * weight for term, weight in above if term not in own}
+
+
+def _is_mixed(number: int, sense: Sense, evidence: Sequence[Evidence]) -> bool:
+    """Whether a subtopic uses the concept's one word, "python", for something else."""
+    label = evidence[number].label
+    if " " in label or label.endswith("s"):
+        return False
+    parts = [each.terms for each in evidence if each.parent == number and not each.sense]
+    return has_strangers(sense, parts)
 
 
 def _is_settled(concept: Evidence, thesaurus: Thesaurus) -> bool:

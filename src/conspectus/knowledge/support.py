@@ -35,6 +35,7 @@ _HEADING = 0.1  # instead, for plurals such as "Books", which are headings soone
 _NAME, _PLACE_OR_ACRONYM = 0.55, 0.28  # at least, since many may bear one name
 _COMPOUND = 0.3  # less, since a phrase seldom has a sense that WordNet lacks
 _CERTAINTY, _UNCATEGORISED_CERTAINTY = 0.55, 0.8  # its least share among the word's senses
+_FOREIGN = 0.1  # a fit no better than chance
 _LEAST_NOUN = 0.15  # of a word's uses; below this it is taken for a verb or an adjective
 
 _IS_TANGIBLE = np.isin(
@@ -43,9 +44,8 @@ _IS_TANGIBLE = np.isin(
 _QUALITIES = frozenset({wn.TOPS, wn.ATTRIBUTE, wn.QUANTITY, wn.RELATION, wn.STATE, wn.TIME})
 # Products, teams and languages are named after these, so they need a fit in any case or number.
 _LEAST_FITS = {wn.ANIMAL: 0.33, wn.PLANT: 0.33, wn.FOOD: 0.25, wn.OBJECT: 0.25, wn.PERSON: 0.15}
-_SUBJECTS = frozenset(
-    {wn.ACT, wn.COGNITION, wn.COMMUNICATION, wn.STATE}
-)  # "Music" is seldom a name
+# And seldom after these, such as "Music".
+_SUBJECTS = frozenset({wn.ACT, wn.COGNITION, wn.COMMUNICATION, wn.STATE})
 
 
 class Mention(NamedTuple):
@@ -164,3 +164,17 @@ def _is_specific(mention: Mention, synset: int, prior: float) -> bool:
 def may_be_name(text: str, sense: Sense) -> bool:
     """Whether a word's usual sense needs evidence, as that of "jaguar" or "Windows" does."""
     return not text.islower() or int(sense.key.split(":")[1]) in _LEAST_FITS
+
+
+def has_strangers(sense: Sense, parts: Sequence[Mapping[str, float]]) -> bool:
+    """Whether an animal, plant or food is foreign to the terms of any part of a group.
+
+    Documents about pythons and about Python may be one group for that word alone.
+    """
+    net = wordnet()
+    if int(sense.key.split(":")[1]) not in (wn.ANIMAL, wn.PLANT, wn.FOOD) or not parts:
+        return False
+    lemma = sense.key.partition("%")[0].replace("_", " ")
+    found = net.meanings(net.find([lemma] * len(parts)), NOUN)
+    found = found.take(np.flatnonzero(found.synsets == net.synset(sense)))
+    return bool(_fits(found, [lemma] * len(parts), list(parts)).min() < _FOREIGN)
