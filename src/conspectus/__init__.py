@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from conspectus.collection import Collection, Hit
-    from conspectus.distributed import cluster_files
+    from conspectus.distributed import CountedConcept, Summary, cluster_files
     from conspectus.documents import Document
     from conspectus.errors import ConspectusError, ConspectusWarning
     from conspectus.evaluation import Evaluation, evaluate
@@ -26,6 +26,7 @@ __all__ = [
     "Concept",
     "ConspectusError",
     "ConspectusWarning",
+    "CountedConcept",
     "Document",
     "Evaluation",
     "Hit",
@@ -33,6 +34,7 @@ __all__ = [
     "Overview",
     "Reason",
     "Sense",
+    "Summary",
     "Thesaurus",
     "cluster",
     "cluster_files",
@@ -48,7 +50,7 @@ __all__ = [
 # Each name is imported on first use, so that the command starts at once.
 _HOMES = {
     "collection": ["Collection", "Hit"],
-    "distributed": ["cluster_files"],
+    "distributed": ["CountedConcept", "Summary", "cluster_files"],
     "documents": ["Document"],
     "errors": ["ConspectusError", "ConspectusWarning"],
     "evaluation": ["Evaluation", "evaluate"],

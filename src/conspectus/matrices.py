@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from threadpoolctl import ThreadpoolController
 
 from conspectus.arrays import Floats, Ints, Sparse, offsets, owners, run_starts
@@ -57,10 +57,26 @@ def normalised(matrix: Sparse) -> Sparse:
     return with_values(matrix, matrix.data / np.repeat(lengths, np.diff(matrix.indptr)))
 
 
+def leading(matrix: Sparse, most: int) -> Sparse:
+    """Only the largest values of each row, the largest first."""
+    rows = owners(matrix.indptr)
+    order = np.lexsort((matrix.indices, -matrix.data, rows))
+    kept = order[np.arange(len(order)) - matrix.indptr[rows] < most]
+    starts = offsets(np.minimum(np.diff(matrix.indptr), most))
+    return sparse(matrix.data[kept], matrix.indices[kept], starts, matrix.shape[1])
+
+
 def indicator(groups: Ints, count: int) -> Sparse:
     """Groups × items, with a 1 for each item's group. Items of group -1 have none."""
     items = np.flatnonzero(groups >= 0)
     return tally(groups[items], items, (count, len(groups)))
+
+
+def sums_by(groups: Ints, rows: Floats) -> Floats:
+    """Groups × columns: the sum of each group's rows."""
+    ones, steps = np.ones(len(groups), np.float32), np.arange(len(groups) + 1)
+    sums: Floats = csc_array((ones, groups, steps), (groups.max() + 1, len(groups))) @ rows
+    return sums
 
 
 def principal_axes(matrix: Sparse, rank: int, rounds: int = 2) -> tuple[Floats, Floats]:

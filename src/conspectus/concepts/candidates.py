@@ -104,15 +104,6 @@ def _appeal(head: str) -> float:
     return 2.5 if head.endswith("s") else 1  # a group is named in the plural
 
 
-def usual_words(study: Study) -> Ints:
-    """Terms: its commonest spelling."""
-    corpus = study.corpus
-    order = np.argsort(np.bincount(corpus.tokens, minlength=len(corpus.words)), kind="stable")
-    ranks = np.zeros(len(corpus.terms), np.int64)
-    np.maximum.at(ranks, corpus.term_of[order], np.arange(len(order)))
-    return order[ranks]
-
-
 def capitalised(label: str) -> str:
     """With a capital, unless the first word has its own, as "iPhone" does."""
     return label[0].title() + label[1:] if label.split()[0].islower() else label

@@ -9,6 +9,8 @@ from conspectus.arrays import Floats, Ints, Sparse
 from conspectus.knowledge.thesaurus import Sense
 from conspectus.text.space import Space
 
+type Split = Callable[[Ints], Ints]  # gives each of some documents a subtopic, or -1
+
 
 def _none() -> Ints:
     return np.zeros(0, np.int64)
@@ -34,7 +36,7 @@ class Grouping:
     space: Space
     vectors: Sparse  # documents × dimensions
     groups: list[Group]
-    split: Callable[[Ints], Ints] | None = None  # gives each of some documents a subtopic, or -1
+    split: Split | None = None
 
 
 def cores(parts: Ints) -> list[Ints]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conspectus.arrays import Bools, Floats, Ints, best_first, locate, owners, padded, ranges
-from conspectus.concepts.candidates import capitalised, merits, spelling, usual_words
+from conspectus.concepts.candidates import capitalised, merits, spelling
 from conspectus.concepts.groups import Group
 from conspectus.concepts.study import Study
 from conspectus.matrices import tally, with_values
@@ -44,7 +44,7 @@ class Labeller:
         present = with_values(self._holders, np.ones_like(self._holders.data))
         self._counts = (present @ self._members.T.tocsr()).T.tocsr()  # groups × phrases
         self._scores, self._distinctions = self._rate(parents)
-        self._words = usual_words(study)
+        self._words = study.corpus.usual_words
         self._used: defaultdict[int, set[Meaning | str]] = defaultdict(set)  # by parent
 
     def name(self, number: int, group: Group) -> Naming:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from conspectus.arrays import Bools, Floats, Ints, Sparse, offsets
+from conspectus.arrays import Bools, Floats, Ints, Sparse, locate, offsets
 from conspectus.documents import Document
 from conspectus.errors import warn
+from conspectus.knowledge.associations import specificities, synonym_links, term_vectors
 from conspectus.knowledge.lexicon import Lexicon, consult_lexicon
 from conspectus.knowledge.loading import open_thesauri
 from conspectus.knowledge.relations import look_up, thesaurus_links
@@ -134,19 +135,26 @@ class Study:
         scaled = count * _DETAIL_STEP**self.settings.detail
         return max(min(count, 2), math.ceil(scaled) if scaled > count else math.floor(scaled))
 
-    def weigh(self, phrases: Ints | None = None, *, related: bool = True) -> tuple[Space, Sparse]:
+    def weigh(
+        self, phrases: Ints | None = None, *, related: bool = True, looked_up: Ints | None = None
+    ) -> tuple[Space, Sparse]:
         """The space of the terms and these phrases, and the documents' vectors in it.
 
-        With `related`, and unless the user wants no synonyms, related terms share dimensions.
+        With `related`, and unless the user wants no synonyms, related terms share dimensions: all
+        that the user's thesauri relate, and WordNet's synonyms among the `looked_up` terms.
         """
         corpus, vocabulary = self.corpus, self.vocabulary
         terms = np.flatnonzero((vocabulary.counts > 0) & ~vocabulary.queried)
         singles = np.zeros((len(terms), LONGEST_PHRASE), np.uint64)
         singles[:, 0] = corpus.codes[terms]
         weights = np.where(vocabulary.generic[terms], _GENERIC_WEIGHT, 1.0)
+        if related and self._heeds_wordnet and not self.settings.query:
+            weights *= specificities([corpus.terms[term] for term in terms.tolist()])
         links = [self._character_links(terms, singles)] if corpus.language in ("zh", "ja") else []
         if related and self.settings.synonyms and self.senses:
             links.append(thesaurus_links(self.phrases, self.senses))
+        if looked_up is not None and self._heeds_wordnet:
+            links.append(synonym_links(corpus, self.lexicon, np.intersect1d(looked_up, terms)))
         sequences = [singles] if phrases is None else [singles, self.phrases.sequences[phrases]]
         if self.seeds:
             seeded = [term for seed in self.seeds for term in seed.terms]
@@ -161,6 +169,23 @@ class Study:
             title_weight=2 if len(corpus.tokens) > _LONG * len(corpus) else 1,
             least=1 if len(corpus) <= _FEW or self.seeds else 2,
         )
+
+    def terms_of(self, space: Space) -> Ints:
+        """Dimensions: the single term that each is for, or 0."""
+        features = locate(self.corpus.codes, space.codes)
+        terms = np.zeros(space.mapping.shape[1], np.int64)
+        terms[features[features >= 0]] = np.flatnonzero(features >= 0)
+        return terms
+
+    def term_vectors(self, space: Space) -> Floats | None:
+        """Dimensions × WordNet's dimensions, where WordNet may affect the grouping."""
+        if not self._heeds_wordnet:
+            return None
+        return term_vectors([self.corpus.terms[term] for term in self.terms_of(space).tolist()])
+
+    @property
+    def _heeds_wordnet(self) -> bool:
+        return self.settings.synonyms and self.corpus.language == "en"
 
     def _character_links(self, terms: Ints, singles: Ints) -> Links:
         """An ideograph has a meaning, which the words that hold it share."""

@@ -2,32 +2,30 @@
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints
-from conspectus.concepts.groups import Grouping, partitioned
+from conspectus.arrays import Floats, Ints, Sparse
+from conspectus.concepts.groups import Group, Grouping, Split, partitioned
 from conspectus.concepts.study import Study
-from conspectus.methods.linkage import largest, link, reassign
+from conspectus.methods import linkage
+from conspectus.methods.similarity import pairwise
 
-_MOST_CONCEPTS = 15
+_FEW = 200  # documents
+_FEW_RESULTS = 500  # a query's meanings differ so much in size that linkage stays ahead for longer
+_MOST_CONCEPTS = 15  # among so few
+_MOST_SUBTOPICS = 6
+# The share of the average similarity below which two groups stay apart.
+_CONCEPTS_APART, _SUBTOPICS_APART = 0.8, 0.95
 
 
 def find_groups(study: Study) -> Grouping:
     space, vectors = study.weigh(_query_phrases(study))
-    if len(study) > 200:
-        from conspectus.methods import graph
-
-        parts = graph.partition(vectors, study.settings.count)
+    terms = study.term_vectors(space)
+    if len(study) <= (_FEW_RESULTS if study.settings.query else _FEW):
+        similarities = pairwise(vectors, terms, study.embeddings)
+        parts = _by_linkage(similarities, study)
         return Grouping(
-            space,
-            vectors,
-            partitioned(parts),
-            lambda rows: graph.partition(vectors[rows], min(6, len(rows) // 8)),
+            space, vectors, partitioned(parts), lambda rows: _split(similarities[rows][:, rows])
         )
-    similarities = (vectors @ vectors.T).toarray()
-    np.fill_diagonal(similarities, 0)
-    parts = _by_linkage(similarities, _MOST_CONCEPTS)
-    return Grouping(
-        space, vectors, partitioned(parts), lambda rows: _by_linkage(similarities[rows][:, rows], 5)
-    )
+    return Grouping(space, vectors, *_by_graph(vectors, terms, study))
 
 
 def _query_phrases(study: Study) -> Ints | None:
@@ -40,9 +38,29 @@ def _query_phrases(study: Study) -> Ints | None:
     return np.flatnonzero(mixed & (phrases.contained < 1))
 
 
-def _by_linkage(similarities: Floats, most: int) -> Ints:
-    mean = float(similarities.mean())
-    parts = link(similarities, np.arange(len(similarities)), 1.2 * mean)
-    parts = largest(reassign(similarities, largest(parts, 2 * most, 2)), 2 * most, 1)
-    parts = link(similarities, parts, 0.75 * mean)
-    return reassign(similarities, largest(parts, most, 2))
+def _by_linkage(similarities: Floats, study: Study) -> Ints:
+    similarities = linkage.enriched(similarities)
+    parts = linkage.natural_parts(similarities, _MOST_CONCEPTS, _CONCEPTS_APART)
+    found = len(np.unique(parts[parts >= 0]))
+    count = study.settings.count or study.at_detail(found)
+    if count == found:
+        return parts
+    return linkage.so_many_parts(similarities, parts, min(count, len(study.firsts)))
+
+
+def _split(similarities: Floats) -> Ints:
+    return linkage.natural_parts(linkage.enriched(similarities), _MOST_SUBTOPICS, _SUBTOPICS_APART)
+
+
+def _by_graph(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[list[Group], Split]:
+    from conspectus.methods.graph import Graph
+
+    graph = Graph(vectors, terms, study)
+
+    def split(rows: Ints) -> Ints:
+        if len(rows) > _FEW:
+            return graph.with_islands(rows, graph.split(rows))
+        embeddings = None if graph.meanings is None else graph.meanings[rows]
+        return graph.with_islands(rows, _split(pairwise(vectors[rows], None, embeddings)))
+
+    return partitioned(graph.parts), split

@@ -77,11 +77,8 @@ def _widenings(
     """Each key concept's sense is chosen by the terms of the documents that name it."""
     if not study.settings.synonyms:
         return [Widening(None, [], {})] * len(phrases)
-    terms = np.zeros(len(space.codes), np.int64)
-    features = locate(study.corpus.codes, space.codes)
-    terms[features[features >= 0]] = np.flatnonzero(features >= 0)
-    contexts = []
-    for weights in (study.phrases.documents[phrases] @ vectors)[:, : len(terms)].toarray():
+    terms, contexts = study.terms_of(space), []
+    for weights in (study.phrases.documents[phrases] @ vectors).toarray():
         best = best_first(weights, _CONTEXT_TERMS)
         stems = [study.corpus.terms[term] for term in terms[best].tolist()]
         contexts.append(dict(zip(stems, weights[best].tolist(), strict=True)))

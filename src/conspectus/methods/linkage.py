@@ -2,20 +2,64 @@
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, padded
+from conspectus.arrays import Floats, Ints, padded, unit_rows
+from conspectus.methods.centroids import mergers
 
 _PASSES = 3
+_SELF = 0.3  # a document's likeness to itself, where its likenesses describe it
 
 
-def link(similarities: Floats, parts: Ints, least: float, fewest: int = 1) -> Ints:
-    """Merge parts by average linkage, while they are similar enough and more than the fewest.
+def enriched(similarities: Floats) -> Floats:
+    """Documents are also alike when they are like the same others. None is like itself."""
+    direct = similarities.copy()
+    np.fill_diagonal(direct, _SELF)
+    profiles = unit_rows(direct)
+    indirect = profiles @ profiles.T
+    for each in (direct, indirect):
+        np.fill_diagonal(each, 0)
+        each /= max(float(each.mean()), 1e-9)
+    return direct + indirect
+
+
+def natural_parts(similarities: Floats, most: int, apart: float) -> Ints:
+    """Tight little parts are found and tidied, and then merged. Part -1 is none."""
+    parts = _tight_parts(similarities, 2 * most)
+    parts = link(similarities, parts, apart * float(similarities.mean()))
+    return reassign(similarities, largest(parts, most, 2))
+
+
+def so_many_parts(similarities: Floats, natural: Ints, count: int) -> Ints:
+    """Merged down from the coarsest parts of which there are enough."""
+    parts = largest(natural, len(natural), 1)
+    if parts.max() + 1 < count:
+        parts = _tight_parts(similarities, 2 * count)
+    if parts.max() + 1 < count:
+        parts = largest(
+            np.where(similarities.any(axis=1), np.arange(len(parts)), -1), len(parts), 1
+        )
+    kernel = similarities + np.diag(similarities.max(axis=1))
+    while parts.max() + 1 > count:
+        members = members_of(parts)
+        parts = padded(mergers(members.T @ kernel @ members, count), -1)[parts]
+    tidied = reassign(similarities, parts)
+    whole = np.bincount(tidied + 1, minlength=parts.max() + 2)[1:].min(initial=2) > 1
+    return tidied if whole else parts
+
+
+def _tight_parts(similarities: Floats, most: int) -> Ints:
+    parts = link(similarities, np.arange(len(similarities)), float(similarities.mean()))
+    return largest(reassign(similarities, largest(parts, most, 2)), most, 1)
+
+
+def link(similarities: Floats, parts: Ints, least: float) -> Ints:
+    """Merge parts by average linkage, while they are similar enough.
 
     Parts that are each other's nearest merge all at once, which gives the same tree as merging
     one pair at a time, in far fewer steps.
     """
-    members = _members(parts)
+    members = members_of(parts)
     sums, sizes = members.T @ similarities @ members, members.sum(axis=0)
-    while len(sizes) > fewest:
+    while len(sizes) > 1:
         means = sums / sizes / sizes[:, None]
         np.fill_diagonal(means, -np.inf)
         nearest, numbers = means.argmax(axis=1), np.arange(len(sizes))
@@ -25,8 +69,6 @@ def link(similarities: Floats, parts: Ints, least: float, fewest: int = 1) -> In
         )
         if not len(keepers):
             break
-        if fewest > 1:  # a later pair may be closer than these, and matters if we stop early
-            keepers = keepers[[best[keepers].argmax()]]
         joiners = nearest[keepers]
         sums[keepers] += sums[joiners]
         sums[:, keepers] += sums[:, joiners]
@@ -53,7 +95,7 @@ def largest(parts: Ints, most: int, least: int) -> Ints:
 def reassign(similarities: Floats, parts: Ints) -> Ints:
     """Move each item to the part that draws it most, leaving itself out of account."""
     for _ in range(_PASSES):
-        members = _members(parts)
+        members = members_of(parts)
         if not members.size:
             break
         pulls = similarities @ members / np.sqrt(np.maximum(members.sum(axis=0) - members, 1))
@@ -64,6 +106,6 @@ def reassign(similarities: Floats, parts: Ints) -> Ints:
     return parts
 
 
-def _members(parts: Ints) -> Floats:
+def members_of(parts: Ints) -> Floats:
     """Items × parts."""
     return (parts[:, None] == np.arange(parts.max(initial=-1) + 1)).astype(np.float32)

@@ -69,6 +69,14 @@ class Corpus:
         """Terms: a number that is the same in every corpus."""
         return term_codes(self.terms)
 
+    @cached_property
+    def usual_words(self) -> Ints:
+        """Terms: its commonest spelling."""
+        order = np.argsort(np.bincount(self.tokens, minlength=len(self.words)), kind="stable")
+        ranks = np.zeros(len(self.terms), np.int64)
+        np.maximum.at(ranks, self.term_of[order], np.arange(len(order)))
+        return order[ranks]
+
     def without(self, dropped: Bools) -> Corpus:
         """The corpus with breaks in place of those tokens."""
         return replace(self, tokens=self.tokens * ~dropped, roles=self.roles * ~dropped)

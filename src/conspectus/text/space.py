@@ -15,6 +15,8 @@ from conspectus.matrices import normalised, sparse, tally, with_values
 from conspectus.text.corpus import KEYWORDS, TITLE, WEAK, Corpus
 from conspectus.text.phrases import LONGEST_PHRASE, extend_codes, phrase_codes
 
+SUMMARY_TERMS = 8  # a document's summary is its weightiest terms
+
 
 class Links(NamedTuple):
     """Features that share dimensions."""
