@@ -27,7 +27,7 @@ class Bags(NamedTuple):
         """A stem weighs the root of its count, times its idf. Unknown stems are left out."""
         known = stems >= 0
         cells = owners[known].astype(np.int64) << _STEM_BITS | stems[known]
-        order = cells.argsort(kind="stable")
+        order = cells.argsort()
         starts = run_starts(cells[order])
         totals = (
             np.diff(starts)
@@ -57,8 +57,10 @@ class Bags(NamedTuple):
 
     def overlaps(self, others: Bags, which: Ints) -> Floats:
         """Bags: the cosine with another, which is 0 unless they share a stem."""
-        shared = np.append(others.weights, 0)[self._places_in(others, which)]
-        return np.bincount(self.owners, self.weights * shared, self.size)
+        places = self._places_in(others, which)
+        shared = np.flatnonzero(places >= 0)
+        products = self.weights[shared] * others.weights[places[shared]]
+        return np.bincount(self.owners[shared], products, self.size).astype(float)
 
     def directions(self) -> Floats:
         """Bags × DIMENSIONS: unit vectors, close for related bags even if they share no stem."""

@@ -31,7 +31,7 @@ DIMENSIONS = 128  # of a stem's vector
 CAPITAL = 0x80  # added to a lemma's place in its synset, where it is written with a capital
 NO_STEM = 0xFFFF  # of stop words and punctuation in glosses
 LINK_BITS = 20  # of a link hold its synset, and the higher ones its kind
-_GLOSS_SPACE = re.compile(r"(?<=\w)\n(?=\w)")  # between two words of a gloss, a space is implied
+_GLOSS_SPACE = re.compile(r"\n(?<=\w\n)(?=\w)")  # between two words of a gloss, a space is implied
 _EXAMPLES = re.compile(r'[;:] *"')
 _NODE_PREFIX = "wn:"
 
@@ -104,7 +104,9 @@ class WordNet(Thesaurus):
             for name, lengths in arrays.items()
             if name.endswith("_lengths")
         }
-        self._links, self._link_starts = arrays["links"].data, self._starts["link"].data
+        self._views = {  # for one item at a time, these are several times as fast as arrays
+            name: (starts.data, arrays[f"{name}s"].data) for name, starts in self._starts.items()
+        }
         self.files: Ints = arrays["files"]  # synsets: a lexicographer file
         self.parts: Ints = arrays["parts"]  # synsets: NOUN, VERB, ADJECTIVE or ADVERB; nouns first
         self.depths: Ints = arrays["depths"]  # synsets: the most hypernym links up to a root
@@ -166,11 +168,12 @@ class WordNet(Thesaurus):
     def links(self, synsets: Ints, kinds: Link) -> Runs:
         """The synsets one step from each."""
         starts, links = self._runs("link", synsets)
-        return Runs(starts, links & (1 << LINK_BITS) - 1).where(links & int(kinds) << LINK_BITS > 0)
+        found = Runs(starts, links & (1 << LINK_BITS) - 1)
+        return found if kinds is Link.ANY else found.where(links & int(kinds) << LINK_BITS > 0)
 
     def hypernyms(self, synset: int) -> list[int]:
         """As `links`, for walking up from one synset."""
-        links = self._links[self._link_starts[synset] : self._link_starts[synset + 1]]
+        links = self._run("link", synset)
         return [link & (1 << LINK_BITS) - 1 for link in links if link >> LINK_BITS & 1]
 
     def gloss_stems(self, synsets: Ints) -> Runs:
@@ -201,9 +204,9 @@ class WordNet(Thesaurus):
 
     def gloss(self, synset: int) -> str:
         """A noun's definition, with its examples in quotation marks."""
-        words, starts = self._arrays["words"].data, self._starts["word"].data
+        starts, words = self._views["word"]
         lines = b"\n".join(
-            [words[starts[word] : starts[word + 1]] for word in self._run("token", synset).tolist()]
+            [words[starts[word] : starts[word + 1]] for word in self._run("token", synset)]
         )
         return _GLOSS_SPACE.sub(" ", lines.decode()).replace("\n", "")
 
@@ -227,11 +230,7 @@ class WordNet(Thesaurus):
         rows = self.find([key.partition("%")[0].replace("_", " ") for key in keys])
         synsets = []
         for key, row in zip(keys, rows.tolist(), strict=True):
-            alike = (
-                one
-                for one in self._run("meaning", row).tolist()
-                if f":{self.files[one]:02}:" in key
-            )
+            alike = (one for one in self._run("meaning", row) if f":{self.files[one]:02}:" in key)
             synsets.append(
                 next(
                     (one for one in alike if self._key(one, self._numbered_lemmas(one)[0]) == key),
@@ -277,9 +276,9 @@ class WordNet(Thesaurus):
         levels -= 8
         return levels.astype(np.float32)
 
-    def _run(self, name: str, item: int) -> Ints:
-        starts = self._starts[name]
-        return self._arrays[f"{name}s"][starts[item] : starts[item + 1]]
+    def _run(self, name: str, item: int) -> memoryview:
+        starts, values = self._views[name]
+        return values[starts[item] : starts[item + 1]]
 
     def _runs(self, name: str, items: Ints) -> Runs:
         starts, entries = self._entries(name, items)
