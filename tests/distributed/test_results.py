@@ -39,7 +39,7 @@ def assert_same(summary, paths, **options):
 def test_files_of_each_format_give_the_concepts_of_one_machine(dask, make_rows, save, tmp_path):
     rows = make_rows(BEYOND_THE_SAMPLE)
     rows += [row | {"id": f"again-{row['id']}"} for row in rows[:700]]
-    rows.append({"id": "blank", "title": "", "text": ""})
+    rows += [{"id": f"stray-{n}", "title": "", "text": "zq" * n} for n in range(30)]
     save("a.jsonl", rows[:5000])
     save("b.csv", rows[5000:7000])
     save("c.parquet", rows[7000:])

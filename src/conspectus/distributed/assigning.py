@@ -20,14 +20,14 @@ from conspectus.distributed.surveying import Survey
 from conspectus.documents import Document
 from conspectus.errors import ConspectusError
 from conspectus.readers import Partition
-from conspectus.readers.files import CHUNK
 from conspectus.result import Memberships, Result
 from conspectus.scheme import Scheme
 from conspectus.writers.table import placements
 
 _LEAST_STRETCH = 10_000  # documents; fewer don't repay reading past those before them
 _MOST_STRETCHES = 8  # of one partition; beyond that, reading past is most of the work
-_ROW_GROUP = 32  # chunks
+_CHUNK = 5000  # documents; each chunk pays for stemming its vocabulary
+_ROW_GROUP = 16  # chunks
 
 _TEXT = pyarrow.string()
 _SCHEMA = pyarrow.schema(
@@ -114,7 +114,7 @@ def _chunks(stretch: _Stretch) -> Iterator[tuple[int, tuple[Document, ...]]]:
     """Its documents, with the position of each chunk's first."""
     documents = chain.from_iterable(chunks_of(stretch.partition, []))
     done = stretch.start
-    for chunk in batched(islice(documents, stretch.start, stretch.stop), CHUNK, strict=False):
+    for chunk in batched(islice(documents, stretch.start, stretch.stop), _CHUNK, strict=False):
         yield stretch.position + done, chunk
         done += len(chunk)
     if done < stretch.stop:

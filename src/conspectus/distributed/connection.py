@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import batched
 from typing import Any
+from uuid import uuid4
 from weakref import WeakSet
 
 import dask.config
@@ -69,9 +70,9 @@ class Cluster:
         The scheduler keeps the task, and runs it again if its result is lost with a worker.
         """
         checked = partial(_run, conspectus.__version__, task)
-        checked.__name__ = name  # type: ignore[attr-defined]  # the dashboard shows it
+        key = f"{name}-{uuid4().hex}"  # Dask learns how long the tasks of each name take
         with self._failures():
-            future: Future[T] = self._client.submit(checked, *needs, pure=False, priority=urgent)
+            future: Future[T] = self._client.submit(checked, *needs, key=key, priority=urgent)
         self._futures.add(future)
         return future
 
