@@ -48,16 +48,16 @@ _KINDS = """
 """
 # Alone, or as the head of a label, these say nothing about what kind of thing is meant.
 _VAGUE = """
-    account activity analysis application approach area aspect basis case category center centre
-    change class collection concept condition configuration connection content data definition
-    description design development effect element entry episode example experience fact factor
-    feature field figure form framework function group home idea info information introduction
-    issue item kind level life line link list location matter meaning measure member method model
-    name need number object option outcome overview page paper part people performance person piece
-    place point problem process product project property quality question report research resource
-    result review rule section selection series service set site solution source state statement
-    structure study stuff subject summary support system technique term thing time title tool topic
-    type unit use user value version view way word work world
+    account activity analysis application approach area aspect audio basis case category center
+    centre change class collection concept condition configuration connection content data
+    definition description design development effect element entry episode example experience fact
+    factor feature field figure form framework function group home idea info information
+    introduction issue item kind level life line link list location matter meaning measure member
+    method model name need number object option outcome overview page paper part people performance
+    person piece place point problem process product project property quality question report
+    research resource result review rule section selection series service set site solution source
+    state statement structure study stuff subject summary support system technique term thing time
+    title tool topic type unit use user value version view way word work world
 """
 
 
