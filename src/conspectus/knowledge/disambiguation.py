@@ -2,16 +2,16 @@
 
 import operator
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from conspectus.errors import ConspectusError
 from conspectus.knowledge.support import Mention, choose_synsets
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
-from conspectus.knowledge.wordnet import WordNet, wordnet
+from conspectus.knowledge.wordnet import WordNet
 from conspectus.settings import Model
 from conspectus.text.words import terms_in
 
-__all__ = ["Mention", "choose_sense", "choose_senses", "senses"]
+__all__ = ["Mention", "choose_senses", "senses"]
 
 _SECTION = 20_000  # characters of a long text that are taken to be about one subject
 _LONGEST_NOUN = 200  # characters
@@ -62,21 +62,10 @@ def _checked(text: object, spans: Iterable[tuple[int, int]]) -> list[tuple[int, 
     return checked
 
 
-def choose_sense(
-    candidates: Sequence[Sense], context: Mapping[str, float], language: str = "en"
-) -> Sense | None:
-    """Of one word's senses, the one that fits these weighted terms; None if none clearly does."""
-    if not candidates or candidates[0].source != WordNet.name:
-        return _by_definition(candidates, Mention("", context), language)
-    lemma = candidates[0].key.partition("%")[0]
-    [chosen] = choose_senses(wordnet(), [Mention(lemma, context)], "en")
-    return next((sense for sense in candidates if chosen and sense.node == chosen.node), None)
-
-
 def choose_senses(
     thesaurus: Thesaurus, mentions: Sequence[Mention], language: str, query: str | None = None
 ) -> list[Sense | None]:
-    """`choose_sense` for many words, with one look-up."""
+    """For each mention, the sense that fits its weighted terms; None if none clearly does."""
     if isinstance(thesaurus, WordNet):
         chosen = choose_synsets(mentions, query) if language == "en" else [None] * len(mentions)
         return [each and thesaurus.sense(*each) for each in chosen]

@@ -1,14 +1,15 @@
 """A concept's synonyms and hyponyms, among the frequent phrases of a corpus."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from conspectus.arrays import Ints
-from conspectus.knowledge.disambiguation import choose_sense
+from conspectus.knowledge.disambiguation import choose_senses
 from conspectus.knowledge.relations import MOST_REMOTE
+from conspectus.knowledge.support import Mention, may_be_name
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
 from conspectus.knowledge.wordnet import NOUN, WordNet, as_form
 from conspectus.text.phrases import Phrases
@@ -25,22 +26,26 @@ class Widening(NamedTuple):
 
 
 def widen(
-    labels: Sequence[str],
-    contexts: Sequence[Mapping[str, float]],
+    mentions: Sequence[Mention],
     phrases: Phrases,
     frequent: Ints,
     thesauri: Sequence[Thesaurus],
+    query: str | None,
+    agrees: Callable[[int, int], bool],
 ) -> list[Widening]:
-    """Each label is widened by the first thesaurus that has a sense to fit its context."""
+    """Each mention is widened by the first thesaurus that has a sense to fit its context.
+
+    `agrees(mention, phrase)` says whether the phrase's documents have that context too. It is asked
+    of words such as "jaguar", which may be the name of something else.
+    """
     language = phrases.corpus.language
-    widenings = [Widening(None, [], {})] * len(labels)
+    widenings = [Widening(None, [], {})] * len(mentions)
     texts = phrases.examples_written(frequent)
     for thesaurus in thesauri:
         senses = {
             number: sense
-            for number, candidates in enumerate(thesaurus.senses(labels, language))
-            if candidates and widenings[number].sense is None
-            if (sense := choose_sense(candidates, contexts[number], language))
+            for number, sense in enumerate(choose_senses(thesaurus, mentions, language, query))
+            if sense and widenings[number].sense is None
         }
         if not senses:
             continue
@@ -49,10 +54,17 @@ def widen(
         lineages = {place: _ancestors(place, parents, levels) for place in set(places.values())}
         for number, sense in senses.items():
             key = key_of(sense)
-            same = [int(frequent[text]) for text, place in places.items() if place == key]
-            below = {
-                place: text for text, place in reversed(places.items()) if key in lineages[place]
+            related = {
+                text: place
+                for text, place in places.items()
+                if place == key or key in lineages[place]
+                if not (
+                    isinstance(thesaurus, WordNet) and may_be_name(texts[text], sense_of(place))
+                )
+                or agrees(number, int(frequent[text]))
             }
+            same = [int(frequent[text]) for text, place in related.items() if place == key]
+            below = {place: text for text, place in reversed(related.items()) if place != key}
             best = sorted((text, place) for place, text in below.items())[:_MOST_HYPONYMS]
             hyponyms = {int(frequent[text]): sense_of(place) for text, place in best}
             widenings[number] = Widening(sense, same, hyponyms)

@@ -1,17 +1,17 @@
-"""The default method: average linkage for a few documents, and a neighbour graph for many."""
+"""The default method: average linkage for search results, and a neighbour graph otherwise."""
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, Sparse
-from conspectus.concepts.groups import Group, Grouping, Split, partitioned
+from conspectus.arrays import Floats, Ints
+from conspectus.concepts.groups import Grouping, Split, partitioned
 from conspectus.concepts.study import Study
 from conspectus.methods import linkage
 from conspectus.methods.similarity import pairwise
 
-_FEW = 200  # documents
-_FEW_RESULTS = 500  # a query's meanings differ so much in size that linkage stays ahead for longer
-_MOST_CONCEPTS = 15  # among so few
-_MOST_SUBTOPICS = 6
+_TINY = 24  # documents; too few for a neighbour graph
+_FEW_RESULTS = 500
+_SNIPPET = 35  # terms
+_MOST_CONCEPTS, _MOST_SUBTOPICS = 15, 6  # by linkage
 # The share of the average similarity below which two groups stay apart.
 _CONCEPTS_APART, _SUBTOPICS_APART = 0.8, 0.95
 
@@ -19,13 +19,15 @@ _CONCEPTS_APART, _SUBTOPICS_APART = 0.8, 0.95
 def find_groups(study: Study) -> Grouping:
     space, vectors = study.weigh(_query_phrases(study))
     terms = study.term_vectors(space)
-    if len(study) <= (_FEW_RESULTS if study.settings.query else _FEW):
-        similarities = pairwise(vectors, terms, study.embeddings)
-        parts = _by_linkage(similarities, study)
-        return Grouping(
-            space, vectors, partitioned(parts), lambda rows: _split(similarities[rows][:, rows])
-        )
-    return Grouping(space, vectors, *_by_graph(vectors, terms, study))
+    # One meaning of a query often has most of the results, and k-means would cut it up.
+    snippets = len(study) <= _FEW_RESULTS and vectors.nnz <= _SNIPPET * len(study)
+    if len(study.firsts) < _TINY or (study.settings.query and snippets):
+        parts, split = _by_linkage(pairwise(vectors, terms, study.embeddings), study)
+    else:
+        from conspectus.methods.graph import partition
+
+        parts, split = partition(vectors, terms, study)
+    return Grouping(space, vectors, partitioned(parts), split)
 
 
 def _query_phrases(study: Study) -> Ints | None:
@@ -38,29 +40,15 @@ def _query_phrases(study: Study) -> Ints | None:
     return np.flatnonzero(mixed & (phrases.contained < 1))
 
 
-def _by_linkage(similarities: Floats, study: Study) -> Ints:
-    similarities = linkage.enriched(similarities)
-    parts = linkage.natural_parts(similarities, _MOST_CONCEPTS, _CONCEPTS_APART)
+def _by_linkage(similarities: Floats, study: Study) -> tuple[Ints, Split]:
+    def split(rows: Ints) -> Ints:
+        inner = linkage.enriched(similarities[rows][:, rows])
+        return linkage.natural_parts(inner, _MOST_SUBTOPICS, _SUBTOPICS_APART)
+
+    enriched = linkage.enriched(similarities)
+    parts = linkage.natural_parts(enriched, _MOST_CONCEPTS, _CONCEPTS_APART)
     found = len(np.unique(parts[parts >= 0]))
     count = study.settings.count or study.at_detail(found)
-    if count == found:
-        return parts
-    return linkage.so_many_parts(similarities, parts, min(count, len(study.firsts)))
-
-
-def _split(similarities: Floats) -> Ints:
-    return linkage.natural_parts(linkage.enriched(similarities), _MOST_SUBTOPICS, _SUBTOPICS_APART)
-
-
-def _by_graph(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[list[Group], Split]:
-    from conspectus.methods.graph import Graph
-
-    graph = Graph(vectors, terms, study)
-
-    def split(rows: Ints) -> Ints:
-        if len(rows) > _FEW:
-            return graph.with_islands(rows, graph.split(rows))
-        embeddings = None if graph.meanings is None else graph.meanings[rows]
-        return graph.with_islands(rows, _split(pairwise(vectors[rows], None, embeddings)))
-
-    return partitioned(graph.parts), split
+    if count != found:
+        parts = linkage.so_many_parts(enriched, parts, min(count, len(study.firsts)))
+    return parts, split

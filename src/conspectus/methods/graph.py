@@ -1,22 +1,24 @@
-"""Groups among thousands of documents: k-means at every level, and the level that a graph favours."""
+"""Groups in a collection: k-means at every level, and the level that a neighbour graph favours."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse
+from conspectus.concepts.groups import Split
 from conspectus.concepts.study import Study
-from conspectus.documents import Document
 from conspectus.knowledge.associations import hints
-from conspectus.matrices import normalised
 from conspectus.methods.centroids import ladder, polish, renumbered, scatter, silhouette
 from conspectus.methods.islands import find_islands
-from conspectus.methods.neighbours import find_neighbours, modularity
+from conspectus.methods.neighbours import Neighbourhood, find_neighbours, modularity
 
+_RANK, _SUBTOPIC_RANK = 100, 16  # latent dimensions
 _FINEST = 150  # parts, on the ladder's first rung
-_LEAST_PART = 8  # documents in each of those, on average
+_LEAST_PART = 6  # documents in each of those, on average
 _MOST_SUBTOPICS = 8
+_SMALL = 150  # documents; in a concept so small, a point's neighbours are most of the others
 
 
 class _Preference(NamedTuple):
@@ -31,59 +33,55 @@ class _Preference(NamedTuple):
 _BY_TERMS, _BY_MODEL = _Preference(1.0, 0.1, 0.02), _Preference(0.8, 0.45, 0.03)
 
 
-class Graph:
-    """`parts` gives each document's concept, or -1 where it shares nothing with any other."""
+def partition(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[Ints, Split]:
+    """Each document's concept, or -1 where it has nothing in common with any, and subtopics."""
+    embeddings, count = study.embeddings, study.settings.count
+    hinted = None if terms is None or embeddings is not None else hints(vectors, terms)
+    around = find_neighbours(vectors, hinted, embeddings, _RANK)
+    study.progress("grouping", 1, 2)
+    start = scatter(around.points, min(_FINEST, max(len(study) // _LEAST_PART, 8)))
+    parts = start if count else _best_level(around, start, _FINEST)
+    wanted = min(count or study.at_detail(int(parts.max()) + 1), len(study.firsts))
+    if wanted != parts.max() + 1:
+        enough = start if 2 * wanted <= start.max() else scatter(around.points, 3 * wanted)
+        *_, parts = ladder(around.points, enough, wanted)
+    parts = polish(around.vectors, around.meanings, parts, wanted if count else 2)
 
-    def __init__(self, vectors: Sparse, terms: Floats | None, study: Study) -> None:
-        embeddings, count = study.embeddings, study.settings.count
-        shared = np.flatnonzero(np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1)
-        hinted = None if terms is None or embeddings is not None else hints(vectors, terms)
-        vectors = normalised(vectors[:, shared])
-        self._around = find_neighbours(vectors, hinted, embeddings)
-        self.meanings = self._around.meanings
-        points = self._around.points
+    islands, foreign = find_islands(around.vectors, parts)
+    for island in range(islands.max() + 1):
+        members = islands == island
+        alone = island in foreign and not count and study.settings.detail >= 0
+        parts[members] = parts.max() + 1 if alone else np.bincount(parts[members]).argmax()
+    if embeddings is None:
+        said = np.diff(around.vectors.indptr) > 0
+    else:
+        said = np.array([bool((each.title + each.text).strip()) for each in study.documents])
+    return np.where(said, parts, -1), partial(_split, around, start, islands)
 
-        finest = min(_FINEST, len(points) // _LEAST_PART)
-        self._finest = parts = scatter(points, finest)
-        if not count:
-            parts = max(ladder(points, parts, 2), key=self._merit)
-        wanted = count or study.at_detail(int(parts.max()) + 1)
-        if count or wanted != parts.max() + 1:
-            start = self._finest if 2 * wanted <= finest else scatter(points, 2 * wanted)
-            *_, parts = ladder(points, start, wanted)
-        parts = polish(vectors, self.meanings, parts, count or 2)
 
-        self._islands = find_islands(vectors, parts)
-        for island in range(self._islands.max() + 1):
-            members = self._islands == island
-            whole = count or study.settings.detail < 0  # then it can only be a subtopic
-            parts[members] = np.bincount(parts[members]).argmax() if whole else parts.max() + 1
-        self.parts = np.where(np.diff(vectors.indptr) > 0, parts, -1)
-        if self.meanings is not None:
-            self.parts = np.where(np.array([*map(_has_text, study.documents)]), parts, -1)
+def _split(around: Neighbourhood, finest: Ints, islands: Ints, documents: Ints) -> Ints:
+    most = min(_MOST_SUBTOPICS, round((len(documents) / 3) ** 0.5))
+    if len(documents) <= _SMALL:
+        meanings = None if around.meanings is None else around.meanings[documents]
+        inner = find_neighbours(around.vectors[documents], None, meanings, _SUBTOPIC_RANK)
+        parts = _best_level(inner, scatter(inner.points, 2 * most), most)
+    else:
+        points, start = around.points[documents], renumbered(finest[documents])
+        if np.count_nonzero(np.bincount(start) >= _LEAST_PART) < 2 * most:
+            start = scatter(points, 3 * most)
+        *_, parts = ladder(points, start, min(most, round((len(documents) / 10) ** 0.5)))
+    own = islands[documents]
+    return parts if (own >= 0).all() else np.where(own >= 0, parts.max() + 1 + own, parts)
 
-    def split(self, documents: Ints) -> Ints:
-        count = min(_MOST_SUBTOPICS, round((len(documents) / 12) ** 0.5))
-        points, start = self._around.points[documents], renumbered(self._finest[documents])
-        if np.count_nonzero(np.bincount(start) >= _LEAST_PART) < 2 * count:
-            start = scatter(points, 3 * count)
-        *_, parts = ladder(points, start, count)
-        return parts
 
-    def with_islands(self, documents: Ints, subtopics: Ints) -> Ints:
-        islands = self._islands[documents]
-        if (islands >= 0).all():
-            return subtopics
-        return np.where(islands >= 0, subtopics.max() + 1 + islands, subtopics)
+def _best_level(around: Neighbourhood, start: Ints, most: int) -> Ints:
+    preference = _BY_TERMS if around.meanings is None else _BY_MODEL
 
-    def _merit(self, parts: Ints) -> float:
-        preference = _BY_TERMS if self.meanings is None else _BY_MODEL
+    def merit(parts: Ints) -> float:
         return (
-            modularity(self._around.graph, parts, preference.resolution)
-            + preference.separation * silhouette(self._around.points, parts)
+            modularity(around.graph, parts, preference.resolution)
+            + preference.separation * silhouette(around.points, parts)
             - preference.thrift * math.log(parts.max() + 1)
         )
 
-
-def _has_text(document: Document) -> bool:
-    return bool(document.title.strip() or document.text.strip())
+    return max((rung for rung in ladder(around.points, start, 2) if rung.max() < most), key=merit)

@@ -1,63 +1,62 @@
-"""Small, clear topics, which k-means scatters among large ones that they have nothing to do with."""
+"""Small, clear topics, which k-means scatters among large ones that they are no part of."""
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, Sparse
-from conspectus.matrices import indicator, row_lengths
+from conspectus.arrays import Floats, Ints, Sparse, best_first, padded
+from conspectus.matrices import indicator, leading, row_lengths
 from conspectus.methods.linkage import largest, link
 
-_STRAYS = 0.1  # the share of the documents that is searched: those that fit their parts worst
+_STRAYS = 0.06  # the share of the documents that is searched: those that fit their parts worst
 _FEWEST = 6  # documents
-_MOST_ISLANDS = 10
-_ALIKE = 4.0  # times the strays' average similarity
-_CLEAR = 2.0  # times as near to each other as to the parts that they were in
+_MOST_ISLANDS = 12
+_ALIKE = 3.0  # times the strays' average similarity
+_DRAW = 1.6  # times as near to an island as to its own part, and a document moves
+_ACCIDENTS = 2  # so many shared words are no topic
+_CLEAR = 1.75  # times as near to each other, even without those words
+_FOREIGN = 0.45  # of the usual fit
 
 
-def find_islands(vectors: Sparse, parts: Ints) -> Ints:
-    """For each document, its island or -1."""
+def find_islands(vectors: Sparse, parts: Ints) -> tuple[Ints, Ints]:
+    """For each document, its island or -1; and the islands that are foreign to every part."""
     fits = _fits(vectors, parts)
+    usual, islands = np.median(fits), _among_strays(vectors, fits)
+    for _ in range(2):  # an island draws in those of its kind that were not among the worst
+        if islands.max() >= 0:
+            cosines = _cosines(vectors, islands)
+            drawn = cosines.max(axis=1) > _DRAW * np.maximum(fits, usual / 4)
+            islands = largest(np.where(drawn, cosines.argmax(axis=1), -1), len(parts), _FEWEST)
+    if islands.max() < 0:
+        return islands, islands[:0]
+    members = np.flatnonzero(islands >= 0)
+    own, vectors = islands[members], vectors[members]
+    fit = np.bincount(own, np.maximum(fits[members], usual / 4)) / np.bincount(own)
+    clarity = _breadths(vectors, own) / fit
+    best = best_first(clarity * (clarity > _CLEAR), _MOST_ISLANDS)
+    numbers = np.full(len(fit), -1)
+    numbers[best] = np.arange(len(best))
+    return padded(numbers, -1)[islands], np.flatnonzero(fit[best] < _FOREIGN * usual)
+
+
+def _among_strays(vectors: Sparse, fits: Floats) -> Ints:
     filled = np.flatnonzero(np.diff(vectors.indptr))
     strays = filled[np.argsort(fits[filled], kind="stable")[: int(_STRAYS * len(filled))]]
-    islands = np.full(len(parts), -1)
-    if len(strays) < 2 * _FEWEST:
-        return islands
-    similarities = (vectors[strays] @ vectors[strays].T).toarray()
-    np.fill_diagonal(similarities, 0)
-    found = link(similarities, np.arange(len(strays)), _ALIKE * float(similarities.mean()))
-    islands[strays] = largest(found, 4 * _MOST_ISLANDS, _FEWEST // 2)
-    for _ in range(2):  # an island draws in those of its kind that were not among the worst
-        if islands.max() < 0:
-            return islands
-        cosines = _cosines(vectors, islands)
-        islands = np.where(
-            cosines.max(axis=1) > _DRAW * np.maximum(fits, np.median(fits)),
-            cosines.argmax(axis=1),
-            -1,
-        )
-        islands = largest(islands, 4 * _MOST_ISLANDS, _FEWEST // 2)
-    if islands.max() < 0:
-        return islands
-    members = np.flatnonzero(islands >= 0)
-    own = _cosines(vectors, islands)[members, islands[members]]
-    clear = np.bincount(islands[members], own - _CLEAR * fits[members]) > 0
-    if DEBUG:
-        print(
-            [
-                (int(n), round(a / n, 2), round(b / n, 2))
-                for n, a, b in zip(
-                    np.bincount(islands[members]),
-                    np.bincount(islands[members], own).tolist(),
-                    np.bincount(islands[members], fits[members]).tolist(),
-                )
-            ],
-            np.median(fits),
-        )
-    islands[members[~clear[islands[members]]]] = -1
-    return largest(islands, _MOST_ISLANDS, _FEWEST)
+    islands = np.full(len(fits), -1)
+    if len(strays) > _FEWEST:
+        similarities = (vectors[strays] @ vectors[strays].T).toarray()
+        np.fill_diagonal(similarities, 0)
+        found = link(similarities, np.arange(len(strays)), _ALIKE * float(similarities.mean()))
+        islands[strays] = largest(found, len(strays), _FEWEST // 2)
+    return islands
 
 
-DEBUG = 0
-_DRAW = 1.0
+def _breadths(vectors: Sparse, islands: Ints) -> Floats:
+    """Islands: the members' mean cosine with the rest, but for its commonest few words."""
+    members = indicator(islands, int(islands.max()) + 1)
+    sums, sizes = members @ vectors, np.bincount(islands)
+    shared = sums.power(2) - members @ vectors.power(2)  # each term's part in all the cosines
+    rest = shared.sum(axis=1) - leading(shared, _ACCIDENTS).sum(axis=1)
+    breadths: Floats = rest / sizes / row_lengths(sums)
+    return breadths
 
 
 def _fits(vectors: Sparse, parts: Ints) -> Floats:

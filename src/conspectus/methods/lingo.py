@@ -11,6 +11,7 @@ from conspectus.arrays import Floats, Ints, Sparse, best_first, locate
 from conspectus.concepts.candidates import label_candidates, spelling
 from conspectus.concepts.groups import Group, Grouping
 from conspectus.concepts.study import Study
+from conspectus.knowledge.support import Mention
 from conspectus.knowledge.widening import Widening, widen
 from conspectus.matrices import normalised, principal_axes, tally
 from conspectus.text.phrases import LONGEST_PHRASE
@@ -22,6 +23,7 @@ _MOST_CANDIDATES = 3000
 _LABEL_SIMILARITY = 0.3  # labels more alike than this are near-duplicates
 _MATCH = 0.225  # of the cosine of the label's best document, which a member must pass
 _CONTEXT_TERMS = 40
+_AGREEING = 0.75  # of a doubtful word's documents, which must have some of the concept's terms
 
 
 def find_groups(study: Study) -> Grouping:
@@ -29,8 +31,10 @@ def find_groups(study: Study) -> Grouping:
     space, vectors = study.weigh(related=False)
     if not (len(candidates) and vectors.nnz):
         return Grouping(space, vectors, [])
+    # Among snippets, each pair of near-duplicates is an abstract concept, and would name itself.
+    appeal = merits**0.7 * np.diff(study.phrases.documents.indptr)[candidates] ** 0.5
     abstract = _abstract_concepts(vectors, study)
-    keys = _key_concepts(abstract, _label_vectors(candidates, space, study), merits)
+    keys = _key_concepts(abstract, _label_vectors(candidates, space, study), appeal)
     phrases = candidates[list(keys)][: study.settings.count]
     widenings = _widenings(phrases, candidates, space, vectors, study)
 
@@ -60,9 +64,9 @@ def _label_vectors(candidates: Ints, space: Space, study: Study) -> Sparse:
     return normalised(counts @ space.mapping)
 
 
-def _key_concepts(abstract: Floats, labels: Sparse, merits: Floats) -> dict[int, float]:
+def _key_concepts(abstract: Floats, labels: Sparse, appeal: Floats) -> dict[int, float]:
     """The candidate nearest to each abstract concept, with its score; none is like another."""
-    scores = np.abs(labels @ abstract) * merits[:, None]
+    scores = np.abs(labels @ abstract) * appeal[:, None]
     keys: dict[int, float] = {}
     for column in scores.T:
         if column[best := int(column.argmax())] > 0:
@@ -77,13 +81,22 @@ def _widenings(
     """Each key concept's sense is chosen by the terms of the documents that name it."""
     if not study.settings.synonyms:
         return [Widening(None, [], {})] * len(phrases)
-    terms, contexts = study.terms_of(space), []
-    for weights in (study.phrases.documents[phrases] @ vectors).toarray():
-        best = best_first(weights, _CONTEXT_TERMS)
+    terms, holders = study.terms_of(space), study.phrases.documents
+    mentions, contexts = [], []
+    for phrase, weights in zip(
+        phrases.tolist(), (holders[phrases] @ vectors).toarray(), strict=True
+    ):
+        contexts.append(best := best_first(weights, _CONTEXT_TERMS))
         stems = [study.corpus.terms[term] for term in terms[best].tolist()]
-        contexts.append(dict(zip(stems, weights[best].tolist(), strict=True)))
-    labels = [spelling(study, phrase) for phrase in phrases.tolist()]
-    return widen(labels, contexts, study.phrases, frequent, study.thesauri)
+        context = dict(zip(stems, weights[best].tolist(), strict=True))
+        mentions.append(Mention(spelling(study, phrase), context))
+
+    def agrees(number: int, phrase: int) -> bool:
+        others = contexts[number][~np.isin(terms[contexts[number]], study.phrases.terms[phrase])]
+        sharing = np.diff(vectors[holders[[phrase]].indices][:, others].indptr) > 0
+        return bool(sharing.mean() >= _AGREEING)
+
+    return widen(mentions, study.phrases, frequent, study.thesauri, study.settings.query, agrees)
 
 
 def _group(

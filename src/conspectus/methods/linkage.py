@@ -11,7 +11,9 @@ _SELF = 0.3  # a document's likeness to itself, where its likenesses describe it
 
 def enriched(similarities: Floats) -> Floats:
     """Documents are also alike when they are like the same others. None is like itself."""
-    direct = similarities.copy()
+    # Long texts all have something in common, which would draw them all to the largest part.
+    median = np.median(similarities)
+    direct = np.maximum(similarities - (median if median < 0.5 else 0), 0)
     np.fill_diagonal(direct, _SELF)
     profiles = unit_rows(direct)
     indirect = profiles @ profiles.T

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse, unit_rows
-from conspectus.matrices import principal_axes, sparse
+from conspectus.matrices import normalised, principal_axes, sparse
 
-_RANK = 100
 _NEAR = 15  # neighbours that a point is drawn towards
+_NEAR_SHARE = 4  # but no more than one in so many documents
 _REACH = 0.7  # further neighbours that a document can vouch for, for each of its terms
 _MOST_NEIGHBOURS = 100
 _BLOCK = 128  # rows of similarities at a time: they stay in the processor's cache
@@ -23,31 +23,34 @@ _RIDGE = 1.0
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
+    vectors: Sparse  # documents × the terms that two of them share
     points: Floats  # documents × dimensions: unit rows, each drawn towards its neighbours
     meanings: Floats | None  # documents × the model's dimensions, centred
     graph: Sparse  # documents × documents: the similarities of the nearest
 
 
 def find_neighbours(
-    vectors: Sparse, hints: Floats | None, embeddings: Floats | None
+    vectors: Sparse, hints: Floats | None, embeddings: Floats | None, rank: int
 ) -> Neighbourhood:
     size = vectors.shape[0]
-    points = unit_rows(vectors @ principal_axes(vectors, min(_RANK, size // 3 + 2))[0])
+    vectors = normalised(_only(vectors, 2, size))
+    points = unit_rows(vectors @ principal_axes(vectors, min(rank, size // 3 + 2))[0])
     literal, meanings = _LITERAL, None
     if embeddings is not None:
         literal, meanings = _LITERAL_WITH_MODEL, _centred(embeddings, points)
         points = unit_rows(np.hstack([points, _MODEL * meanings]))
     elif hints is not None:
         points = unit_rows(np.hstack([points, _WORDNET * hints]))
-    reach = max(_NEAR, int(min(_REACH * vectors.nnz / size, _MOST_NEIGHBOURS, size / 8)))
+    few = min(_NEAR, max(size // _NEAR_SHARE, 2))
+    reach = max(few, int(min(_REACH * vectors.nnz / size, _MOST_NEIGHBOURS, size / _NEAR_SHARE)))
     neighbours, similarities = _nearest(
         points * (1 - literal) ** 0.5, _rarer_terms(vectors) * literal**0.5, reach
     )
-    near = _graph(neighbours[:, :_NEAR], similarities[:, :_NEAR])
+    near = _graph(neighbours[:, :few], similarities[:, :few])
     near += near.T
     for _ in range(2):
         points = unit_rows(near @ points)
-    return Neighbourhood(points, meanings, _graph(neighbours, similarities))
+    return Neighbourhood(vectors, points, meanings, _graph(neighbours, similarities))
 
 
 def _centred(embeddings: Floats, latent: Floats) -> Floats:
@@ -70,10 +73,15 @@ def modularity(graph: Sparse, parts: Ints, resolution: float) -> float:
 
 def _rarer_terms(vectors: Sparse) -> Sparse:
     """Without the terms so common that comparing all their documents would take too long."""
-    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
-    ordered = np.sort(holders)
+    ordered = np.sort(np.bincount(vectors.indices))
     affordable = ordered[np.cumsum(ordered**2) <= _WORK * vectors.shape[0]]
-    return vectors[:, np.flatnonzero(holders <= affordable.max(initial=0))]
+    return _only(vectors, 0, affordable.max(initial=0))
+
+
+def _only(vectors: Sparse, least: int, most: int) -> Sparse:
+    """The columns of the terms that so many documents have."""
+    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    return vectors[:, np.flatnonzero((holders >= least) & (holders <= most))]
 
 
 def _nearest(points: Floats, terms: Sparse, count: int) -> tuple[Ints, Floats]:
@@ -85,13 +93,15 @@ def _nearest(points: Floats, terms: Sparse, count: int) -> tuple[Ints, Floats]:
         similarities += points[start : start + _BLOCK] @ columns
         np.fill_diagonal(similarities[:, start:], -1)
         best = np.argpartition(similarities, -count, axis=1)[:, -count:]
-        values = np.take_along_axis(similarities, best, axis=1)
+        values = np.maximum(np.take_along_axis(similarities, best, axis=1), 0)
         order = np.argsort(-values, axis=1)
         return np.take_along_axis(best, order, axis=1), np.take_along_axis(values, order, axis=1)
 
+    if len(points) <= _BLOCK:
+        return block(0)
     with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         neighbours, similarities = zip(*pool.map(block, range(0, len(points), _BLOCK)), strict=True)
-    return np.vstack(neighbours), np.maximum(np.vstack(similarities), 0)
+    return np.vstack(neighbours), np.vstack(similarities)
 
 
 def _graph(neighbours: Ints, similarities: Floats) -> Sparse:
