@@ -69,6 +69,14 @@ def test_terms_with_the_same_broader_term_come_together(saved):
     assert groups(overview) == {frozenset(map(str, range(at, at + 6))) for at in (0, 6)}
 
 
+def test_everyday_words_come_together_as_synonyms(saved):
+    words = [word for word in ("ticket", "case", "outage", "storm") for _ in range(3)]
+    texts = [f"{word}, {filler}" for word, filler in zip(words, GERMAN.fillers, strict=False)]
+    thesauri = saved("s.txt", "ticket, case\noutage, storm")
+    overview = conspectus.cluster(texts, language="en", thesauri=thesauri)
+    assert groups(overview) == {frozenset(map(str, range(at, at + 6))) for at in (0, 6)}
+
+
 def test_an_acronym_is_not_the_word_that_it_spells(saved):
     texts = [f"aid, {filler}" for filler in ENGLISH.fillers[:4]]
     texts += [f"zorbitis, {filler}" for filler in ENGLISH.fillers[4:8]]

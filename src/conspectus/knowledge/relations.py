@@ -5,18 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from conspectus.arrays import Ints
+from conspectus.arrays import Bools, Ints
 from conspectus.knowledge.thesaurus import Sense, Thesaurus
+from conspectus.knowledge.wordnet import as_form, wordnet
 from conspectus.text.corpus import Corpus
 from conspectus.text.phrases import Phrases, sequences_of
 from conspectus.text.space import Links
 from conspectus.text.words import JOINERS
 
-# Beside a word's own weight of 1. Published thesauri list words such as "design" and "mass", and
-# with more weight those drown the words that tell documents apart.
+# Beside a word's own weight of 1. Published thesauri list everyday words such as "design" and
+# "mass", and with more weight those drown the words that tell documents apart.
 _SYNONYM_WEIGHT = 1.0
-_LONE_WEIGHT = 0.6  # of a sense for which the documents have only one wording
-_BROADER_WEIGHT = 0.5
+_LONE_WEIGHT = 0.4  # of a sense for which the documents have only one wording
+_BROADER_WEIGHT = 0.6
+_EVERYDAY = 0.4  # the share of those last two that an everyday word has
 _COMMON_SPELLING = 0.2  # of a term's uses
 _MOST_LOCAL = 60_000  # phrases to look up in a thesaurus
 MOST_REMOTE = 1_000  # and in a wiki, at 50 a request
@@ -98,7 +100,17 @@ def thesaurus_links(phrases: Phrases, known: dict[int, tuple[Thesaurus, Sense]])
     # Labels that differ only by case or number are one feature, and must count once.
     _, firsts = np.unique(np.column_stack([sequences, dimensions]), axis=0, return_index=True)
     kept = firsts[sequences[firsts, 0] > 0]
-    return Links(sequences[kept], dimensions[kept], np.array([*links.values()])[kept])
+    weights = np.array([*links.values()], float)
+    weights[_everyday(labels, language) & (weights < _SYNONYM_WEIGHT)] *= _EVERYDAY
+    return Links(sequences[kept], dimensions[kept], weights[kept])
+
+
+def _everyday(labels: list[str], language: str) -> Bools:
+    """Whether each is a single word of the general language, which may mean something else."""
+    single = np.array([label.isalpha() and not label.isupper() for label in labels], bool)
+    if language != "en":
+        return np.zeros_like(single)
+    return single & (wordnet().find(list(map(as_form, labels))) >= 0)
 
 
 def _false_acronyms(
