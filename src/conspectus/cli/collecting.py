@@ -1,6 +1,7 @@
 """The commands that change or describe a collection."""
 
 import json
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from conspectus.documents import Document
     from conspectus.overview import Overview
 
-_STREAMED = 100 * 2**20  # bytes of files, from which they are not read into memory at once
+# Bytes from which files are not read into memory at once. Several must be, to be compared.
+_STREAMED, _STREAMED_SEVERAL = 100 * 2**20, 600 * 2**20
 
 
 def add_collection(parser: ArgumentParser) -> None:
@@ -65,12 +67,13 @@ def add(arguments: Namespace) -> None:
 
     path = Path(arguments.collection).expanduser()
     is_new = not path.exists()
+    source = os.path.normpath(arguments.files[0]) if len(arguments.files) == 1 else None
     with shown_progress() as progress:
         documents = _documents(arguments, progress)
         with Collection(path, progress=progress, **settings_of(arguments)) as collection:
             try:
                 outcome = collection.add(
-                    documents, arguments.replace, merge=True, progress=progress
+                    documents, arguments.replace, merge=True, source=source, progress=progress
                 )
             except BaseException as error:
                 if is_new and getattr(error, "code", None) != "busy":
@@ -79,6 +82,7 @@ def add(arguments: Namespace) -> None:
             size = len(collection)
     parts = [f"Added {_counted(outcome.added, 'document')}"]
     parts += [f"replaced {outcome.replaced:,}"] * bool(outcome.replaced)
+    parts += [f"merged {outcome.merged:,}"] * bool(outcome.merged)
     parts += [f"{outcome.unchanged:,} there already"] * bool(outcome.unchanged)
     show(f"{'; '.join(parts)}. {arguments.collection} has {size:,}.")
 
@@ -88,7 +92,9 @@ def _documents(arguments: Namespace, progress: Progress) -> Iterable[Document]:
 
     files, columns, prefix = arguments.files, columns_of(arguments), arguments.prefix
     documents: Iterable[Document]
-    if "-" not in files and sum(map(_bytes_in, files)) > _STREAMED:
+    if "-" not in files and sum(map(_bytes_in, files)) > (
+        _STREAMED_SEVERAL if files[1:] else _STREAMED
+    ):
         documents = readers.scan(files, **columns)
         if len(files) > 1:
             warn("These files are too large to compare, so papers that they share are not merged.")
@@ -140,7 +146,8 @@ def refit_arguments(parser: ArgumentParser) -> None:
 
 
 def refit(arguments: Namespace) -> None:
-    options = dict.fromkeys(map(_flags().__getitem__, arguments.reset)) | settings_of(arguments)
+    options: dict[str, Any] = dict.fromkeys(map(_flags().__getitem__, arguments.reset))
+    options |= settings_of(arguments)
     with opened(arguments) as (collection, progress):
         collection.refit(progress=progress, **options)
         facts = collection.info()

@@ -1,12 +1,12 @@
 """A hit's snippet, its marked matches, and the reasons why it was found."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from conspectus.arrays import Floats
-from conspectus.collection.query import Phrase
-from conspectus.collection.relatives import Relative
+from conspectus.collection.query import Phrase, Relative
+from conspectus.collection.segments import searchable
 from conspectus.documents import Document
 from conspectus.text.cleaning import plain
 from conspectus.text.folding import fold
@@ -45,8 +45,7 @@ class Evidence(NamedTuple):
     terms: Sequence[str]
     phrases: Sequence[Phrase] = ()
     relatives: Sequence[Relative] = ()
-    concepts: Sequence[tuple[str, Sequence[bool]]] = ()  # a label, and whether each hit has it
-    latent: Floats | None = None  # hits
+    concept: Callable[[int], str | None] | None = None  # the label of a hit's, if it counted
     model: Floats | None = None  # hits
     likeness: str = "the best hits"
 
@@ -116,7 +115,7 @@ def _worth(relative: Relative | None) -> float:
 
 def _matches(text: str, sought: _Sought, evidence: Evidence) -> Iterator[_Match]:
     """In order, and not overlapping. The longest wins."""
-    words, language = words_in(text, evidence.language), evidence.language
+    words, language = words_in(searchable(text), evidence.language), evidence.language
     terms = stems(words, language)
     stop = are_stop_words(words, bare(words, language), language)
     openings = {phrase[0] for phrase in sought}
@@ -163,10 +162,10 @@ def _reasons(
     for text, relative in sorted(related, key=lambda pair: -pair[1].weight)[:_MOST_NAMED]:
         source = join_words([word.written for word in relative.source])
         yield f"has “{text}”, {relative.relation} “{source}”"
-    if label := next((label for label, members in evidence.concepts if members[rank]), None):
+    if label := evidence.concept and evidence.concept(rank):
         yield f"is in the concept “{label}”"
     by_model = evidence.model is not None and evidence.model[rank] >= _CLOSE
     if by_model:
         yield "is close in meaning, by the sentence model"
-    if evidence.latent is not None and not (written or label or by_model):
+    if evidence.concept and not (written or by_model):
         yield f"resembles {evidence.likeness}"

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from itertools import batched, chain, islice
 from typing import Any, NamedTuple
 
-from xxhash import xxh3_64_digest
-
 from conspectus.collection import rows
+from conspectus.collection.papers import Paper, joined, papers_in, sources_of
 from conspectus.collection.store import Store
 from conspectus.documents import Document
 from conspectus.errors import ConspectusError, warn
-from conspectus.readers import Scan, as_documents, merging, names
+from conspectus.readers import Scan, as_documents, merging
 from conspectus.settings import Progress
 
 _BATCH = 5_000
@@ -25,11 +24,17 @@ class Added(NamedTuple):
     added: int
     replaced: int
     unchanged: int
+    merged: int = 0  # with a record of the same paper
 
 
-class _Paper(NamedTuple):
-    doi: str | None
-    title: bytes | None  # a digest of its title and year
+class _Row(NamedTuple):
+    number: int
+    id: str
+    fingerprint: bytes
+    fields: str
+
+
+_COLUMNS = ", ".join(_Row._fields)
 
 
 @dataclass
@@ -39,84 +44,106 @@ class Admission:
     store: Store
     replace: bool
     merge: bool
+    source: str | None
     last: int
     counts: Counter[str] = field(default_factory=Counter)
     dropped: list[int] = field(default_factory=list)  # the numbers of replaced documents
     _copies: Counter[bytes] = field(default_factory=Counter)
+    _fuller: dict[int, Document] = field(default_factory=dict)  # merged papers, by their old number
 
     def admit(self, documents: Iterable[Document], progress: Progress) -> Added:
         total = len(documents) if isinstance(documents, Sized) else 0
         done = 0
         for batch in batched(documents, _BATCH, strict=False):
-            for document, paper in zip(batch, _papers(batch), strict=True):
+            for document, paper in zip(batch, papers_in(batch), strict=True):
                 self.counts[self._admit(document, paper)] += 1
             progress("storing", done := done + len(batch), total)
-        if known := self.counts["known"]:
+        fuller = self._fuller
+        for (number, document), paper in zip(
+            fuller.items(), papers_in(fuller.values()), strict=True
+        ):
+            self._drop(number)
+            self._insert(document.id or "", rows.packed(document), paper)
+        if fuller:
             warn(
-                f"Left out {known:,} paper{'s' * (known > 1)} that the collection has already, "
-                "by DOI or by title and year. To take the new records instead, use --replace."
+                f"Merged {len(fuller):,} paper{'s' * (len(fuller) > 1)} that the collection had "
+                "already, by DOI or by title and year."
             )
-        return Added(self.counts["added"], self.counts["replaced"], self.counts["same"] + known)
+        return Added(*map(self.counts.__getitem__, Added._fields))
 
-    def _admit(self, document: Document, paper: _Paper | None) -> str:
-        fingerprint, fields, wording = rows.packed(document)
+    def _admit(self, document: Document, paper: Paper | None) -> str:
+        """What becomes of it, as a field of `Added`."""
+        packed = rows.packed(document)
+        fingerprint = packed[0]
         id = self._digest_id(fingerprint) if document.id is None else rows.well_formed(document.id)
         old = self._namesake(id, fingerprint) if self.last else None
-        if old and old[2] == fingerprint:
-            return "same"
-        if old and not self.replace:
-            # Merging across files changes a record, so the same file may come back looking new.
-            merged = any(f'"{merging.SOURCES}":' in each for each in (fields, old[3]))
-            if merged and paper and self._same_paper(paper):
-                return "known"
+        if old and old.fingerprint == fingerprint:
+            return "unchanged"
+        twin = self._same_paper(paper) if self.merge and self.last and paper else None
+        if self.replace:
+            if old := old or twin:
+                self._drop(old.number)
+        elif twin and (outcome := self._merge(twin, rows.unpacked(id, *packed[1:]), old)):
+            return outcome
+        elif old:
             raise ConspectusError(
                 "conflict",
                 f"{self.store.path} has a different document with the id {id!r:.80}, so nothing "
-                "was added. Use --replace (replace=True) to overwrite it, or --prefix to keep both.",
+                "was added. Use --replace (replace=True) to overwrite it, or --prefix to keep "
+                "both.",
             )
-        if not old and self.merge and self.last and paper and (old := self._same_paper(paper)):
-            if not self.replace:
-                return "known"
-            id = old[1]
-        if old:
-            self.store.run("DELETE FROM documents WHERE number = ?", old[0])
-            self.dropped.append(old[0])
-        self._insert(id, fingerprint, fields, wording, paper)
+        self._insert(old.id if old and old is twin else id, packed, paper)
         return "replaced" if old else "added"
+
+    def _merge(self, twin: _Row, new: Document, namesake: _Row | None) -> str | None:
+        """None where the record is no other catalogue's, but the stored one with a change."""
+        old = self._fuller.get(twin.number) or rows.fetch(self.store, [twin.number])[twin.number]
+        file = self.store.value("SELECT source FROM papers WHERE document = ?", twin.number)
+        before, now = sources_of(old, file), sources_of(new, self.source)
+        if namesake and set(now) <= set(before) and merging.SOURCES not in old.fields:
+            return None
+        if (whole := joined(old, new, before + now)) is None:
+            return "unchanged"
+        if namesake and set(now) <= set(before):
+            return None
+        self._fuller[twin.number] = whole
+        return "merged"
+
+    def _drop(self, number: int) -> None:
+        self.store.run("DELETE FROM documents WHERE number = ?", number)
+        self.dropped.append(number)
 
     def _digest_id(self, fingerprint: bytes) -> str:
         self._copies[fingerprint] += 1
         id, copy = fingerprint.hex()[:_ID_LENGTH], self._copies[fingerprint]
         return id if copy == 1 else f"{id}-{copy}"
 
-    def _namesake(self, id: str, fingerprint: bytes) -> Any:
+    def _namesake(self, id: str, fingerprint: bytes) -> _Row | None:
         """The stored row with that id, or the same row as read with or without a file's name."""
-        select = "SELECT number, id, fingerprint, fields FROM documents WHERE number <= ? AND"
+        select = f"SELECT {_COLUMNS} FROM documents WHERE +number <= ? AND"
         if row := self.store.run(f"{select} id = ?", self.last, id).fetchone():
-            return row
+            return _Row(*row)
         twins = self.store.run(f"{select} fingerprint = ? LIMIT 10", self.last, fingerprint)
         own = id.rpartition(":")[2]
-        return next(
-            (row for row in twins.fetchall() if row[1].rpartition(":")[2] == own and own in row[3]),
-            None,
-        )
+        for twin in map(_Row._make, twins.fetchall()):
+            if twin.id.rpartition(":")[2] == own and own in twin.fields:
+                return twin
+        return None
 
-    def _same_paper(self, paper: _Paper) -> Any:
+    def _same_paper(self, paper: Paper) -> _Row | None:
         """Two DOIs are two papers, whatever their titles."""
-        return self.store.run(
-            "SELECT number, id FROM papers JOIN documents ON number = document "
+        row = self.store.run(
+            f"SELECT {_COLUMNS} FROM papers JOIN documents ON number = document "
             "WHERE +document <= ? AND (doi = ? OR title = ? AND (doi IS NULL OR ?)) LIMIT 1",
             self.last,
             *paper,
             paper.doi is None,
         ).fetchone()
+        return _Row(*row) if row else None
 
-    def _insert(
-        self, id: str, fingerprint: bytes, fields: str, wording: str, paper: _Paper | None
-    ) -> None:
+    def _insert(self, id: str, packed: tuple[bytes, str, str], paper: Paper | None) -> None:
         cursor = self.store.run(
-            "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?)",
-            *(id, fingerprint, fields, wording),
+            "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?)", id, *packed
         )
         if not cursor.rowcount:
             raise ConspectusError(
@@ -125,7 +152,9 @@ class Admission:
                 "Give each its own id, or leave the ids out.",
             )
         if paper:
-            self.store.run("INSERT INTO papers VALUES (?, ?, ?)", cursor.lastrowid, *paper)
+            self.store.run(
+                "INSERT INTO papers VALUES (?, ?, ?, ?)", cursor.lastrowid, *paper, self.source
+            )
 
 
 def offered(documents: Any) -> Iterable[Document]:
@@ -139,21 +168,3 @@ def offered(documents: Any) -> Iterable[Document]:
             parts = batched(documents, _BATCH, strict=False)
             return chain.from_iterable(map(as_documents, parts))
     return as_documents(documents)
-
-
-def _papers(documents: Iterable[Document]) -> Iterator[_Paper | None]:
-    """What identifies each document that comes from a catalogue of papers."""
-    layouts: dict[tuple[str, ...], tuple[tuple[str, ...], tuple[str, ...]] | None] = {}
-    for document in documents:
-        if (layout := tuple(document.fields)) not in layouts:
-            found = names.Names(map(str, layout))
-            columns = found.among(names.DOI), found.among(names.YEAR)
-            layouts[layout] = columns if found.among(merging.SIGNS_OF_PAPERS) else None
-        if (known := layouts[layout]) is None:
-            yield None
-            continue
-        doi = rows.well_formed(merging._normal_doi(merging._field(document, known[0])))
-        year = names.year_in(merging._field(document, known[1]))
-        key = year and merging._title_key(document, year)
-        title = xxh3_64_digest(" ".join(key).encode()) if key else None
-        yield _Paper(doi or None, title) if doi or title else None

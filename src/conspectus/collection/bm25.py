@@ -1,9 +1,10 @@
 """BM25. The file holds raw counts, and a term's scores are worked out when it is first sought."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import accumulate
 
+import msgspec
 import numpy as np
 
 from conspectus.arrays import Floats, Ints
@@ -13,12 +14,12 @@ from conspectus.text.words import LINE
 
 _SATURATION, _LENGTH_EFFECT = 1.5, 0.75  # k1 and b
 _MOST_KEPT = 15_000_000  # entries, of 12 bytes each
-_PER_TERM = 40  # entries that take as much memory as a term itself
+_PER_KEY = 40  # entries that take as much memory as a key itself
 _BLOCKS = 4  # for each score that is wanted; see `best`
 _FEW_SCORES = 64  # for each that is wanted
 
 
-class Entries(NamedTuple):
+class Entries(msgspec.Struct, frozen=True, gc=False):
     positions: Ints
     scores: Floats
     rarity: float
@@ -32,44 +33,62 @@ class Scorer:
         self._damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * index.relative_lengths)
         self._known: dict[str, Entries] = {}
         self._kept = 0
+        self._whole = None
+        if len(index.segments) == 1:  # so few terms are scored soonest all at once
+            numbers, found = index.find_all(headed=headed)
+            self._whole = numbers, self._scored(found)
 
     def scores(self, weights: Mapping[str, float]) -> Floats:
         """Positions: the weighted sum of the keys' scores."""
         known = self.entries(weights)
         totals = np.zeros(self._index.width, np.float32)
         for key, weight in weights.items():
-            positions, scores, _ = known[key]
-            np.add.at(totals, positions, scores if weight == 1 else scores * np.float32(weight))
+            each = known[key]
+            np.add.at(totals, each.positions, each.scores if weight == 1 else each.scores * weight)
         return totals
 
     def entries(self, keys: Collection[str]) -> Mapping[str, Entries]:
         """Those of these keys, and perhaps of others."""
         if self._kept > _MOST_KEPT:  # other threads go on with the old ones
             self._known, self._kept = {}, 0
-        known = self._known
-        if missing := [key for key in keys if key not in known]:
-            if terms := [key for key in missing if LINE not in key]:
-                found = self._index.find(list(map(code_of, terms)), headed=self._headed)
-                self._score(known, terms, found)
-            for phrase in (key for key in missing if LINE in key):
-                uses = self._index.with_phrase(list(map(code_of, phrase.split(LINE)[:-1])))
-                positions, counts = np.unique_counts(uses)
-                found = Found([len(positions)], positions, counts.astype(np.float32))
-                self._score(known, [phrase], found)
+        known, terms = self._known, []
+        for key in keys:
+            if key in known:
+                continue
+            self._kept += _PER_KEY
+            if LINE in key:
+                known[key] = self._of_phrase(key.split(LINE)[:-1])
+            elif self._whole:
+                numbers, entries = self._whole
+                known[key] = entries(numbers.get(key, -1))
+            else:
+                terms.append(key)
+        if terms:
+            found = self._index.find(list(map(code_of, terms)), headed=self._headed)
+            known.update(zip(terms, map(self._scored(found), range(len(terms))), strict=True))
+            self._kept += len(found.positions)
         return known
 
-    def _score(self, known: dict[str, Entries], keys: list[str], found: Found) -> None:
+    def _of_phrase(self, terms: list[str]) -> Entries:
+        positions, counts = np.unique_counts(self._index.with_phrase(list(map(code_of, terms))))
+        self._kept += len(positions)
+        return self._scored(Found([len(positions)], positions, counts.astype(np.float32)))(0)
+
+    def _scored(self, found: Found) -> Callable[[int], Entries]:
+        """It gives the entries of each of those terms, and for -1 those of an unknown one."""
         sizes, positions, counts = found
         scores = self._damping.take(positions)
         scores += counts
         np.divide(counts, scores, out=scores)
-        rarities = [math.log((self._index.size + 1) / (size + 0.5)) for size in sizes]
-        scores *= np.array(rarities, np.float32).repeat(sizes)
-        end = 0
-        for key, size, rarity in zip(keys, sizes, rarities, strict=True):
-            cut = slice(end, end := end + size)
-            known[key] = Entries(positions[cut], scores[cut], rarity)
-        self._kept += end + _PER_TERM * len(keys)
+        rarity = {size: math.log((self._index.size + 1) / (size + 0.5)) for size in {0, *sizes}}
+        scores *= np.array(list(map(rarity.__getitem__, sizes)), np.float32).repeat(sizes)
+        starts = [0, *accumulate(sizes)]
+
+        def entries(term: int) -> Entries:
+            start, end = starts[term : term + 2] if term >= 0 else (0, 0)
+            return Entries(positions[start:end], scores[start:end], rarity[end - start])
+
+        return entries
 
 
 def key_of(phrase: Iterable[str]) -> str:
@@ -78,12 +97,17 @@ def key_of(phrase: Iterable[str]) -> str:
 
 
 def best(index: Index, scores: Floats, limit: int) -> Ints:
-    """The positions of the highest scores above 0. Ties go to the lower key."""
+    """The positions of the highest float32 scores above 0. Ties go to the lower key."""
     peaks = scores
     if len(scores) > _FEW_SCORES * limit:  # the best of enough blocks sets a bar, and sooner
         blocks = max(_BLOCKS * limit, 512)
         if rounds := len(scores) // blocks:
             peaks = scores[: rounds * blocks].reshape(rounds, blocks).max(axis=0)
-    least = np.partition(peaks, -limit)[-limit] if limit < len(peaks) else 0
+    least = np.sort(peaks)[-limit] if limit < len(peaks) else 0  # `partition` is slow on ties
     (positions,) = (scores >= least if least > 0 else scores > 0).nonzero()
-    return positions[np.lexsort((index.keys[positions], -scores[positions]))[:limit]]
+    # The bits of positive floats are in the order of their values.
+    merits = scores.take(positions).view(np.int32) * np.int64(-(2**32)) + index.ranks.take(
+        positions
+    )
+    chosen: Ints = positions.take(merits.argsort()[:limit])
+    return chosen

@@ -87,20 +87,23 @@ class Collection:
         replace: bool = False,
         *,
         merge: bool = False,
+        source: str | None = None,
         progress: Progress = no_progress,
     ) -> Added:
         """Store and index the documents, all or none. They may be whatever `cluster` takes.
 
-        With `merge`, a paper that is here already under another id counts as that document.
+        With `merge`, a paper that is here already is joined with its new record, and its field
+        "source_files" lists the `source` of each.
         """
         documents = offered(documents)
         with self._writing(progress) as view:
             indexer = self._indexer(view, progress)
             last = self._store.value("SELECT seq FROM sqlite_sequence WHERE name = 'documents'")
-            admission = Admission(self._store, replace, merge, last or 0)
+            source = source and rows.well_formed(source)
+            admission = Admission(self._store, replace, merge, source, last or 0)
             outcome = admission.admit(documents, progress)
             segments.bury(self._store, admission.dropped)
-            if new := outcome.added + outcome.replaced:
+            if new := outcome.added + len(admission.dropped):
                 indexer.update(admission.last, new)
         return outcome
 
@@ -181,7 +184,7 @@ class Collection:
     def group(
         self, hits: Iterable[Hit | Document], query: str | None = None, **options: Any
     ) -> Overview:
-        """Cluster the hits of a query, or any documents, with the collection's language and thesauri."""
+        """Cluster hits, or any documents, with the collection's language and thesauri."""
         from conspectus.pipeline import cluster
 
         def stored() -> dict[str, Any]:

@@ -69,7 +69,7 @@ def as_edited(fitted: Sequence[Outline], identities: Sequence[Identity]) -> edit
         for outline, each in zip(fitted, present, strict=True)
     ]
     targets: Ints = np.arange(len(outlines))
-    for each in present:  # parents come first
+    for each in (each for each in present if each.merged_into):  # parents come first
         parents = {outline.id: outline.parent for outline in outlines}
         if each.merged_into in parents and parents[each.merged_into] == parents[each.id]:
             outlines, moves = edits.merged(outlines, [each.merged_into, each.id])
@@ -196,7 +196,7 @@ def _heirs(
 
 def _overlaps(
     witnesses: list[Ints], keys: Ints, memberships: Memberships, width: int
-) -> tuple[Floats, Floats, Floats, Floats]:
+) -> tuple[Floats, Ints, Ints, Floats]:
     """Among the witnesses that are still here: those shared by each old and new concept, those
     of each old and each new one, and how well they cover each new one, where 1 is as usual.
     """

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,8 +50,11 @@ class Index:
         return self._joined("numbers")
 
     @cached_property
-    def keys(self) -> Ints:
-        return self._joined("keys")
+    def ranks(self) -> Ints:
+        """Positions: its place in the order of the keys."""
+        ranks = np.empty(self.width, np.int64)
+        ranks[self._joined("keys").argsort()] = np.arange(self.width)
+        return ranks
 
     @cached_property
     def ids(self) -> Any:
@@ -111,6 +115,15 @@ class Index:
             sizes = [sum(sizes[at : at + len(parts)]) for at in range(0, len(sizes), len(parts))]
         return Found(sizes, positions, counts)
 
+    def find_all(self, *, headed: bool) -> tuple[dict[str, int], Found]:
+        """As `find`, for every term of a lone segment. With it goes each term's number."""
+        [segment] = self.segments
+        starts, rows, counts, heads = segment.postings
+        sizes, terms = np.diff(starts).tolist(), segment.read("terms")
+        numbers = dict(compress(zip(terms, count(), strict=False), sizes))
+        weighed = np.add(counts, heads if headed else 0, dtype=np.float32)
+        return numbers, Found(sizes, rows.astype(np.intp), weighed)
+
     def with_phrase(self, codes: Sequence[int]) -> Ints:
         """The position of each occurrence of these terms in a row, be they stop words or not."""
         wanted = np.array(codes, np.uint64)
@@ -133,7 +146,8 @@ class Index:
     def vectors(self, name: str, positions: Ints) -> Floats:
         """Each of length 1 or 0."""
         vectors, shrink = self.kept(_vectors, name)
-        found: Floats = vectors[positions] * shrink[positions, None]
+        found: Floats = vectors.take(positions, axis=0).astype(np.float32, copy=False)
+        found *= shrink.take(positions)[:, None]
         return found
 
     def cosines(self, name: str, direction: Floats) -> Floats:
@@ -142,7 +156,7 @@ class Index:
         whole = quantised(direction[None])[0].astype(np.float32)
         cosines = products(vectors, whole)
         cosines *= shrink
-        cosines /= max(float(whole @ whole), 1) ** 0.5
+        cosines *= max(float(whole @ whole), 1) ** -0.5
         return cosines
 
 
@@ -175,11 +189,11 @@ def _vectors(index: Index, name: str) -> tuple[Floats, Floats]:
         part = segment.read(name)
         if not first:
             kind = np.float32 if index.width * part.shape[1] <= _MOST_FLOATS else np.int8
-            vectors = np.empty((index.width, part.shape[1]), kind)
+            vectors: Any = np.empty((index.width, part.shape[1]), kind)
         rows = vectors[first : first + segment.size]
         rows[:] = part
         squares[first : first + segment.size] = np.einsum("ij,ij->i", rows, rows, dtype=np.float32)
-    return vectors, index.alive / np.sqrt(np.maximum(squares, 1))  # type: ignore[return-value]
+    return vectors, index.alive / np.sqrt(np.maximum(squares, 1))
 
 
 def _rows_with(segment: Segment, wanted: Ints) -> Ints:
@@ -194,8 +208,9 @@ def _rows_with(segment: Segment, wanted: Ints) -> Ints:
     if lists:
         rows = lists[0]
         for other in lists[1:3]:
-            rows = np.intersect1d(rows, other, assume_unique=True)
-        places = ranges(starts[rows], np.maximum(np.diff(starts)[rows] - len(wanted) + 1, 0))
+            rows = rows[other.take(other.searchsorted(rows), mode="clip") == rows]
+        firsts = starts.take(rows)
+        places = ranges(firsts, np.maximum(starts[1:].take(rows) - firsts - len(wanted) + 1, 0))
     else:
         heads = tokens[: max(len(tokens) - len(wanted) + 1, 0)]
         places = np.flatnonzero((heads >= int(lows[0])) & (heads <= int(highs[0])))

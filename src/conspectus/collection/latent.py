@@ -26,7 +26,7 @@ _DOCUMENTS_PER_AXIS = 4  # with more axes than that, each is merely one document
 
 class Axes(NamedTuple):
     codes: Ints  # terms, sorted
-    directions: Floats  # terms × axes, with each term's rarity in them
+    directions: Ints  # terms × axes, with each term's rarity in them; only proportions matter
     own: Ints  # one number: how many of the axes are the collection's own, which come first
 
     def to_bytes(self) -> bytes:
@@ -35,7 +35,8 @@ class Axes(NamedTuple):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        return cls(**np.load(io.BytesIO(data), allow_pickle=False))
+        codes, directions, own = np.load(io.BytesIO(data), allow_pickle=False).values()
+        return cls(codes, directions, own)
 
     def project(self, segment: Segment) -> Ints:
         """Rows × axes. The product is sparse, so no row depends on the others."""
@@ -47,12 +48,16 @@ class Axes(NamedTuple):
     def direction(self, weights: Mapping[str, float]) -> Floats:
         """The unit vector of a text with these terms."""
         places = locate(np.fromiter(map(code_of, weights), np.uint64, len(weights)), self.codes)
-        known = np.array([*weights.values()], np.float32)[places >= 0, None]
-        vector: Floats = unit_rows((self.directions[places[places >= 0]] * known).sum(0)[None])[0]
-        return vector
+        factors = np.fromiter(weights.values(), np.float32, len(weights))
+        rows = self.directions.take(places[places >= 0], axis=0)
+        return unit(np.einsum("i,ij->j", factors[places >= 0], rows.astype(np.float32)))
 
     def without_wordnet(self, vector: Floats) -> Floats:
         return vector * (np.arange(len(vector)) < self.own)
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / max(float(vector @ vector) ** 0.5, 1e-12)
 
 
 def quantised(vectors: Floats) -> Ints:
@@ -81,7 +86,7 @@ def fit_axes(segments: Sequence[Segment], language: str) -> Axes:
     )
     kept = np.sort(np.argsort(-holders, kind="stable")[:_MOST_TERMS])
     matrix = tally(np.concatenate(rows), columns, (len(chosen), len(terms)), np.concatenate(counts))
-    matrix, terms, holders = _damped(matrix[:, kept]), terms[kept], holders[kept]
+    matrix, terms, holders = _damped(matrix.T.tocsr()[kept].T.tocsr()), terms[kept], holders[kept]
     rarity = np.log1p(len(chosen) / holders).astype(np.float32)
     weighed = normalised(with_values(matrix, matrix.data * rarity[matrix.indices]))
     shared = np.flatnonzero(holders > 1)
@@ -89,13 +94,15 @@ def fit_axes(segments: Sequence[Segment], language: str) -> Axes:
     own = np.zeros((len(terms), 0), np.float32)
     with repeatable:
         if rank > 1:
-            found, _ = principal_axes(weighed[:, shared], rank)
+            found, _ = principal_axes(weighed.T.tocsr()[shared].T.tocsr(), rank)
             own = np.zeros((len(terms), found.shape[1]), np.float32)
             own[shared] = found
         directions = own
         if language == "en":
             directions = np.hstack([own, _from_glosses(_spelled(terms, segments), weighed, own)])
-    return Axes(terms, (directions * rarity[:, None]).astype(np.float16), np.array(own.shape[1]))
+    directions *= rarity[:, None]
+    directions *= np.iinfo(np.int16).max / np.abs(directions).max(initial=1e-9)
+    return Axes(terms, np.rint(directions).astype(np.int16), np.array(own.shape[1]))
 
 
 def _spelled(codes: Ints, segments: Sequence[Segment]) -> list[str]:
@@ -107,9 +114,17 @@ def _spelled(codes: Ints, segments: Sequence[Segment]) -> list[str]:
     return list(terms)
 
 
+def gloss_vectors(terms: Sequence[str]) -> Floats:
+    """Terms × WordNet's dimensions; 0 for a term that it lacks."""
+    stems = wordnet().find_stems(terms)
+    vectors = wordnet().vectors(stems)
+    vectors[stems < 0] = 0
+    return vectors
+
+
 def _from_glosses(terms: list[str], weighed: Sparse, own: Floats) -> Floats:
     """Terms × axes: the directions of WordNet's space in which these documents differ most."""
-    vectors = unit_rows(wordnet().vectors(wordnet().find_stems(terms)))
+    vectors = unit_rows(gloss_vectors(terms))
     documents = weighed @ vectors
     # The first axis is what all the documents have in common. The identity fills in for too few.
     _, axes = np.linalg.eigh(documents.T @ documents + np.eye(vectors.shape[1]) * 1e-3)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Bools, Floats, Ints, owners, unit_rows
+from conspectus.arrays import Bools, Floats, Ints
 from conspectus.collection.bm25 import Entries, Scorer, best, key_of
 from conspectus.collection.index import Index, products
-from conspectus.collection.query import Query
-from conspectus.collection.relatives import Relative
+from conspectus.collection.latent import unit
+from conspectus.collection.query import Query, Relative
 from conspectus.collection.segments import code_of
 from conspectus.collection.view import View
 from conspectus.text.generic import generic_terms
@@ -19,20 +19,21 @@ from conspectus.text.generic import generic_terms
 # The parts of a score. The best match by words has 1, and the others are cosines or shares.
 _QUERY = 0.5  # of the cosine with the query, on the latent axes
 _FEEDBACK = 1.1  # and with the best hits
-_MODEL, _MODEL_FEEDBACK = 1.7, 0.8  # the same two, by the sentence model
-_PAIRS = 0.3  # of a word's score, for standing next to its neighbour in the query
+_MODEL, _MODEL_FEEDBACK = 2.0, 1.0  # the same two, by the sentence model
+_QUERY_BESIDE_MODEL = 0.2
+_PAIRS = 0.4  # of a word's score, for standing next to its neighbour in the query
 _CONCEPT = 0.05  # for being in the concepts of the best hits
 _NAMED = 0.3  # for being in a concept whose label is the query
-_LIFT = 0.5  # of the way up to the score of a document's near neighbours
+_LIFT = 0.4  # of the way up to the score of a document's near neighbours
 
 _GENERIC = 0.7  # the weight of a word such as "method"
-_LEADERS = 20  # hits by words, whose text and vectors choose the best hits
-_BEST = 4
-_NEIGHBOURS, _POOL = 40, 250  # the hits that lift others, and those that can be lifted
-_FAR = 0.1  # a neighbour counts by its cosine⁴; those that sum to this count half
+_LEADERS = 12  # hits by words, whose text and vectors choose the best hits
+_BEST, _DECAY = 5, 0.6  # each of the best hits counts so much less than the one before
+_NEIGHBOURS, _POOL = 30, 220  # the hits that lift others, and those that can be lifted
+_FAR = 0.05  # a neighbour counts by its cosine⁴; those that sum to this count half
 _FIRST_TOKENS = 1_000  # of a text, in which pairs are sought
 _TELLING = 30  # terms of a document, by which similar ones are sought
-_RELATED = 0.25  # the cosine from which a document with none of the words is a hit
+_RELATED = 0.2  # the cosine from which a document with none of the words is a hit
 _RELATED_BY_MODEL = 0.3  # nonsense comes this close to some document, by chance
 _USUAL_FROM = 20  # documents, whose mean cosine is taken for that of unrelated texts
 
@@ -41,9 +42,8 @@ class Ranking(NamedTuple):
     """Scores, and what they can be explained by."""
 
     scores: Floats  # positions; above 0 for a hit
-    latent: Floats | None = None  # positions: the cosine with the query and its best hits
     model: Floats | None = None  # positions: the cosine with the query, above the usual
-    concepts: Sequence[int] = ()  # those that the query matches, best first
+    concepts: Sequence[int] | None = None  # those that the query matches, best first
 
 
 def by_keyword(index: Index, query: Query, allowed: Bools | None) -> Ranking:
@@ -81,16 +81,17 @@ def by_meaning(
     scores[leaders] += _pairs(index, leaders, query.terms, scorer.entries(weights)) * (
         _PAIRS / peak
     )
-    direction = _QUERY * view.axes.direction(weights)
+    direction = view.axes.direction(weights) * (_QUERY if by_model is None else _QUERY_BESIDE_MODEL)
     vectors = index.vectors("vectors", leaders)
     first = scores[leaders] + np.maximum(np.vecdot(vectors, direction), 0)
     order = np.argsort(-first, kind="stable")[:_BEST]
-    shares = first[order] ** 2 / (first[order] ** 2).sum()
+    shares = first[order] * _DECAY ** np.arange(len(order), dtype=np.float32)
+    shares /= shares.sum()
     direction = direction + _FEEDBACK * _mean(vectors[order], shares)
     if relatives is None:
         direction = view.axes.without_wordnet(direction)
     latent = index.cosines("vectors", direction)
-    scores += latent * np.float32(np.linalg.norm(direction))
+    scores += latent * float(direction @ direction) ** 0.5
     related = latent >= _related(index)
     if by_model is not None:
         echo = _mean(index.vectors("embeddings", leaders[order]), shares)
@@ -102,10 +103,10 @@ def by_meaning(
 
     pool = best(index, scores, _POOL)
     affinity = _affinity(view, leaders[order], shares)
-    scores[pool] += _CONCEPT * _in_concepts(view, pool, affinity)
-    scores[pool] += _LIFT * _lift(index, pool, scores[pool])
-    matched = [at for at in np.argsort(-affinity, kind="stable")[:3].tolist() if affinity[at] > 0.5]
-    return Ranking(scores, latent, by_model, [*named, *reversed(matched)])
+    pooled = scores[pool] + _CONCEPT * affinity.take(view.homes.take(pool, axis=0)).sum(axis=1)
+    names = ["vectors"] if by_model is None else ["vectors", "embeddings"]
+    scores[pool] = pooled + _LIFT * sum(_lift(index.vectors(name, pool), pooled) for name in names)
+    return Ranking(scores, by_model, [*named, *(affinity > 0.5).nonzero()[0][::-1].tolist()])
 
 
 def telling_terms(view: View, terms: Sequence[str]) -> dict[str, float]:
@@ -136,8 +137,8 @@ def like(view: View, position: int, terms: Mapping[str, float], allowed: Bools |
         by_model = _above_usual(index, index.cosines("embeddings", embedding))
         found |= by_model >= _RELATED_BY_MODEL
         scores += by_model * np.float32(_MODEL)
-    concepts = view.memberships.take(own).concepts.tolist()[::-1]
-    return Ranking(np.maximum(scores, 1e-6) * (found & others), latent, by_model, concepts)
+    concepts = [each for each in view.homes[position, ::-1].tolist() if each >= 0]
+    return Ranking(np.maximum(scores, 1e-6) * (found & others), by_model, concepts)
 
 
 def _counted(query: Query) -> dict[str, float]:
@@ -156,7 +157,7 @@ def _weighed(
     known = scorer.entries([*weights, *(relative.key for relative in relatives)])
     for key, weight, _, source in relatives:
         if len(known[key].positions):  # a rare relative is worth no more than a common word
-            rarity = sum(known[word.term].rarity for word in source if not word.stop)
+            rarity = sum([known[word.term].rarity for word in source if not word.stop])
             weights[key] = weight * min(1, rarity / known[key].rarity)
     return weights
 
@@ -184,8 +185,7 @@ def _related(index: Index) -> float:
 
 
 def _mean(vectors: Floats, shares: Floats) -> Floats:
-    mean: Floats = unit_rows((vectors * shares[:, None]).sum(axis=0)[None])[0]
-    return mean
+    return unit(np.einsum("i,ij->j", shares, vectors))
 
 
 def _pairs(index: Index, hits: Ints, terms: list[str], known: Mapping[str, Entries]) -> Floats:
@@ -214,20 +214,17 @@ def _pairs(index: Index, hits: Ints, terms: list[str], known: Mapping[str, Entri
 
 
 def _affinity(view: View, hits: Ints, shares: Floats) -> Floats:
-    """Concepts: the share of these hits that it has."""
-    theirs = view.memberships.take(hits)
-    return np.bincount(theirs.concepts, shares[owners(theirs.starts)], len(view.outlines))
+    """Concepts, and a last place for none: the share of these hits that are at home in it."""
+    size = len(view.outlines) + 1
+    affinity = np.bincount(view.homes[hits].ravel() % size, shares.repeat(2), size)
+    affinity[-1] = 0
+    return affinity
 
 
-def _in_concepts(view: View, hits: Ints, affinity: Floats) -> Floats:
-    theirs = view.memberships.take(hits)
-    return np.minimum(np.bincount(owners(theirs.starts), affinity[theirs.concepts], len(hits)), 2)
-
-
-def _lift(index: Index, pool: Ints, scores: Floats) -> Floats:
-    """Pool: how far it is below its near neighbours among the best hits."""
-    vectors, above = index.vectors("vectors", pool), scores - scores.min()
-    nearness = np.maximum(products(vectors, vectors[:_NEIGHBOURS].T), 0)
+def _lift(vectors: Floats, scores: Floats) -> Floats:
+    """How far each hit is below its near neighbours among the first."""
+    above = (scores - scores.min()).astype(np.float32)
+    nearness = np.maximum(products(vectors, vectors[:_NEIGHBOURS].T.copy()), 0)
     nearness *= nearness
     nearness *= nearness
     np.fill_diagonal(nearness, 0)

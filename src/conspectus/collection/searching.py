@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import count, repeat
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from conspectus.arrays import Bools, Ints, owners
+from conspectus.arrays import Bools, Ints
 from conspectus.collection import ranking, rows
 from conspectus.collection.accounts import Evidence
 from conspectus.collection.bm25 import best
@@ -53,27 +51,25 @@ def like(view: View, number: int, allowed: Bools | None) -> Found:
 
 def hits_of(view: View, found: Found, limit: int, note: Callable[[Results], object]) -> list[Hit]:
     """`note` is given what they share."""
-    (scores, latent, model, concepts), evidence = found
+    (scores, model, concepts), evidence = found
     index = view.index
     positions = best(index, scores, limit)
-    if latent is not None:
+    if concepts is not None:
         evidence = evidence._replace(
-            concepts=_labels(view, concepts, positions),
-            latent=latent[positions],
+            concept=_concept_of(view, concepts, positions),
             model=None if model is None else model[positions],
         )
-    ids = index.ids[positions].tolist()
-    note(results := Results(view.store, index.numbers[positions], ids, evidence))
-    return list(map(Hit, ids, scores[positions].tolist(), repeat(results), count()))
+    ids = index.ids.take(positions).tolist()
+    note(results := Results(view.store, index.numbers.take(positions), ids, evidence))
+    return list(map(Hit, ids, scores.take(positions).tolist(), repeat(results), count()))
 
 
-def _labels(view: View, concepts: Sequence[int], hits: Ints) -> list[tuple[str, list[bool]]]:
-    theirs = view.memberships.take(hits)
-    which = owners(theirs.starts)
-    return [
-        (
-            view.outlines[concept].label,
-            (np.bincount(which[theirs.concepts == concept], minlength=len(hits)) > 0).tolist(),
-        )
-        for concept in concepts
-    ]
+def _concept_of(view: View, concepts: Sequence[int], hits: Ints) -> Callable[[int], str | None]:
+    """It names the first of the concepts that a hit is in, and needs no transaction."""
+    memberships, outlines = view.memberships, view.outlines
+
+    def label(rank: int) -> str | None:
+        own = memberships.take(hits[rank : rank + 1]).concepts.tolist()
+        return next((outlines[concept].label for concept in concepts if concept in own), None)
+
+    return label

@@ -6,7 +6,7 @@ is a position among its sorted codes, and a *row* is a position among its docume
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,7 +19,8 @@ from conspectus.collection.store import Store
 from conspectus.documents import Document
 from conspectus.matrices import sparse
 from conspectus.result import Memberships
-from conspectus.text.corpus import BREAK, KEYWORDS, STOP, TITLE, analyse, term_codes
+from conspectus.text.corpus import BREAK, KEYWORDS, TITLE, analyse, term_codes
+from conspectus.text.words import are_stop_words
 
 # Analysing so much takes a process about 300 MB, and a query visits every segment.
 MOST_ROWS = 30_000
@@ -49,24 +50,32 @@ def keys_of(ids: Sequence[str]) -> Ints:
     return term_codes(ids)
 
 
+def searchable(text: str) -> str:
+    """Of the same length, with addresses broken into words, since analysis passes over them."""
+    return text.replace("@", ",").replace("://", ":,,").replace("www.", "www,")
+
+
 def analysed(documents: Sequence[Document], language: str) -> Arrays:
     """The documents' tokens and postings."""
-    corpus = analyse(documents, language, whole=True)
+    texts = (replace(d, title=searchable(d.title), text=searchable(d.text)) for d in documents)
+    corpus = analyse(texts, language, whole=True)
+    # Not the tokens' roles: a word that is a stop word in another language can be sought too.
+    stop = np.array(are_stop_words(corpus.words, corpus.forms, language))[corpus.tokens]
     kept = corpus.roles != BREAK
     ends = corpus.zone_starts[1:]
     kept[ends[np.diff(corpus.zone_starts) > 0] - 1] = True
-    uses = (corpus.token_terms * 2 + (corpus.roles <= STOP))[kept]
+    uses = (corpus.token_terms * 2 + (stop | (corpus.roles == BREAK)))[kept]
     codes = np.repeat(corpus.codes & ~np.uint64(1), 2)
     codes[1::2] |= np.uint64(1)
     codes[1] = _ZONE_END
     zones = corpus.token_zones[kept]
     headed = (zones == TITLE) | (zones == KEYWORDS)
     terms = np.array(corpus.terms, object).repeat(2)
-    return _inverted(codes, terms, uses, offsets(kept)[corpus.starts], headed)
+    return _inverted(codes, terms, uses, offsets(kept.view(np.int8))[corpus.starts], headed)
 
 
 def _inverted(codes: Ints, terms: Any, uses: Ints, starts: Ints, headed: Bools) -> Arrays:
-    """`uses` has a position in `codes` and `terms` for each token. Codes may repeat, or go unused."""
+    """`uses` has each token's place in `codes` and `terms`, which may repeat or go unused."""
     used = np.bincount(uses, minlength=len(codes)) > 0
     distinct, examples = np.unique(codes[used], return_index=True)
     tokens = distinct.searchsorted(codes).astype(np.min_scalar_type(len(distinct)))[uses]
@@ -153,7 +162,8 @@ class Segment:
 
     def bounds(self, codes: Ints) -> Ints:
         """Where the postings of each code start, or would."""
-        return self.postings.starts.take(self["codes"].searchsorted(codes))
+        places: Ints = self["codes"].searchsorted(codes)
+        return self.postings.starts.take(places)
 
     def read_postings(self) -> Postings:
         postings = Postings(*map(self.read, Postings._fields))
@@ -162,7 +172,9 @@ class Segment:
         alive = np.ones(self.size, bool)
         alive[self.dead] = False
         kept = alive[postings.rows]
-        return Postings(offsets(kept)[postings.starts], *(each[kept] for each in postings[1:]))
+        return Postings(
+            offsets(kept.view(np.int8))[postings.starts], *(each[kept] for each in postings[1:])
+        )
 
     def read_counts(self) -> Sparse:
         """Terms × rows."""
@@ -176,12 +188,13 @@ class Segment:
 
 def list_segments(store: Store, known: Sequence[Segment] = ()) -> list[Segment]:
     """Oldest first, so that document numbers rise throughout. Unchanged ones are reused."""
+    stored = store.run("SELECT * FROM segments ORDER BY number")
     old = {(segment.number, segment.revision): segment for segment in known}
     return [
         old[number, revision]
         if (number, revision) in old
-        else Segment(store, number, revision, *sizes, dead=np.frombuffer(dead, "<u2"))
-        for number, revision, *sizes, dead in store.run("SELECT * FROM segments ORDER BY number")
+        else Segment(store, number, revision, size, tokens, length, np.frombuffer(dead, "<u2"))
+        for number, revision, size, tokens, length, dead in stored
     ]
 
 

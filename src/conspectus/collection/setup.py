@@ -13,6 +13,8 @@ from conspectus.text.languages import language_code
 if TYPE_CHECKING:
     from conspectus.knowledge.model import SentenceModel
 
+_TOKENS = 256  # of a text, that the model reads. Stored vectors depend on it.
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -83,7 +85,7 @@ def stored_options(settings: dict[str, Any]) -> dict[str, Any]:
 def open_model(model: Model) -> SentenceModel:
     from conspectus.knowledge.model import load_model
 
-    return load_model(model)
+    return load_model(model, _TOKENS)
 
 
 def conflict(store: Store, names: Sequence[str]) -> ConspectusError:

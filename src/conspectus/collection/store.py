@@ -21,7 +21,7 @@ _POLL = 0.05  # seconds; SQLite's own waiting cannot be interrupted
 _WRITER_CACHE = 64 * 1024  # KB, for the indexes of ids and fingerprints
 _LONGEST_LOG = 16 * 2**20  # bytes that the write-ahead log shrinks back to
 
-# The first five tables are the user's. The rest is derived from them, and is stamped.
+# The last three tables are derived from the others, and the setting "stamp" says by what.
 _TABLES = """
     settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     documents (
@@ -34,7 +34,8 @@ _TABLES = """
         hidden INTEGER NOT NULL, witnesses BLOB NOT NULL
     );
     papers (
-        document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, doi TEXT, title BLOB
+        document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, doi TEXT, title BLOB,
+        source TEXT
     );
     embeddings (
         document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, vector BLOB NOT NULL

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from conspectus.arrays import Bools, owners, padded
+from conspectus.arrays import Bools, Ints, owners, padded, run_starts
 from conspectus.collection import rows
 from conspectus.collection.identities import Identity, as_edited, load_identities
 from conspectus.collection.index import Index
@@ -96,6 +96,16 @@ class View:
         """Of every position, in the edited concepts."""
         parts = [segment.memberships for segment in self.index.segments]
         return edits.moved(Memberships.join(parts), self.edited[1])
+
+    @cached_property
+    def homes(self) -> Ints:
+        """Positions × 2: its best concept and its best subtopic, or -1 for none."""
+        entries, documents = self.memberships.concepts, owners(self.memberships.starts)
+        levels = np.array([each.parent is not None for each in self.outlines], np.int8)[entries]
+        firsts = run_starts(documents * 2 + levels)[:-1]
+        homes = np.full((self.index.width, 2), -1, np.int32)
+        homes[documents[firsts], levels[firsts]] = entries[firsts]
+        return homes
 
     def members(self, concepts: Iterable[int]) -> Bools:
         """Positions: whether it is in one of the concepts at those places among the outlines."""
