@@ -6,13 +6,14 @@ import numpy as np
 
 from conspectus.arrays import Floats, Ints, best_first, ranges
 from conspectus.concepts.study import Study
-from conspectus.text.corpus import BREAK, CONTENT, KEYWORDS, STOP, TEXT, TITLE, WEAK
+from conspectus.text.corpus import BREAK, CONTENT, FULL_STOP, KEYWORDS, STOP, TEXT, TITLE, WEAK
 from conspectus.text.phrases import LONGEST_PHRASE, Phrases
-from conspectus.text.words import JOINERS, join_words
+from conspectus.text.words import join_words
 
 _BY_LENGTH = np.array([0, 0.62, 1, 1, 0.75, 0.5])  # by the number of words
 _LINKING = frozenset({"of", "and", "for", "the", "in", "on", "to", "de", "la", "up"})
 _KNOWN = 2.0  # for a term of the user's thesaurus
+_LONGEST_ACRONYM = 5
 _PASSABLE = 0.15
 _ENOUGH = 60  # occurrences, to tell how a phrase is used and spelt
 
@@ -35,6 +36,9 @@ def merits(study: Study) -> Floats:
     merit *= (study.topical[terms] & (roles == CONTENT)).any(axis=1)
     merit *= _BY_LENGTH[phrases.lengths]
     merit *= 0.55 ** study.vocabulary.generic[terms].sum(axis=1)
+    merit *= np.where(
+        study.lexicon.vague[corpus.tokens[places[:, 0]]] & (phrases.lengths == 1), 0.6, 1
+    )
     merit *= np.where(roles[:, 0] == WEAK, 0.5, 1)
     merit *= np.where((terms[:, 1:] == terms[:, :1]).any(axis=1), 0.2, 1)
     inner = np.nonzero(roles == STOP)
@@ -61,7 +65,8 @@ def label_candidates(study: Study, most: int) -> tuple[Ints, Floats]:
 def _fitness_of_uses(study: Study, firsts: Ints, lasts: Ints) -> Floats:
     """For each occurrence, how much it looks like a whole noun phrase."""
     corpus, lexicon = study.corpus, study.lexicon
-    joined = np.array([word[:1] in JOINERS and len(word) > 1 for word in corpus.words])
+    lengths = np.fromiter(map(len, corpus.words), np.int32, len(corpus.words))
+    joined = corpus.joined
     first, last, following = corpus.tokens[firsts], corpus.tokens[lasts], corpus.tokens[lasts + 1]
     nouns, modifiers = lexicon.nouns, np.minimum(1, lexicon.nouns + lexicon.adjectives)
     fitness = 0.05 + 0.95 * np.minimum(1, 1.6 * nouns[last])
@@ -69,9 +74,11 @@ def _fitness_of_uses(study: Study, firsts: Ints, lasts: Ints) -> Floats:
     fitness *= np.where(joined[first] | joined[following], 0.1, 1)  # half of "state-of-the-art"
     goes_on = (corpus.roles[lasts + 1] == CONTENT) * nouns[following]
     fitness *= 1 - 0.45 * goes_on
+    lone = lengths == 1
     if corpus.language in ("zh", "ja"):
-        lone = np.array([len(word) == 1 for word in corpus.words])
         fitness *= np.where(lone[first] | lone[last], 0.3, 1)
+    else:  # the initial of "James M. Cain"
+        fitness *= np.where(lone[last] & (following == FULL_STOP), 0.2, 1)
     zones = corpus.token_zones[firsts]
     return fitness * np.where((zones == TITLE) | (zones == KEYWORDS), 1.3, 1)
 
@@ -93,15 +100,20 @@ def spelling(study: Study, phrase: int) -> str:
     for row, vote in zip(map(tuple, rows.tolist()), votes.tolist(), strict=True):
         tally[row] += vote
     best = max(tally, key=lambda row: tally[row] * _appeal(corpus.words[row[-1]]))
-    return join_words([corpus.words[word] for word in best])
+    words = [corpus.words[word] for word in best]
+    shouted = all(word.isupper() for word in words) and max(map(len, words)) > _LONGEST_ACRONYM
+    if shouted and study.lexicon.known[list(best)].all():
+        words = [word.lower() for word in words]
+    return join_words(words)
 
 
 def _appeal(head: str) -> float:
     if head.endswith(("'s", "’s")):
         return 0.05
-    if head.isupper() and len(head) > 5:
+    if head.isupper() and len(head) > _LONGEST_ACRONYM:
         return 0.2
-    return 2.5 if head.endswith("s") else 1  # a group is named in the plural
+    plural = 2.5 if head.endswith("s") else 1  # a group is named in the plural
+    return plural * (2 if head.islower() else 1)  # many texts capitalise what is no name
 
 
 def capitalised(label: str) -> str:

@@ -46,8 +46,8 @@ def cores(parts: Ints) -> list[Ints]:
     return [piece for piece in pieces if len(piece)]
 
 
-def partitioned(parts: Ints) -> list[Group]:
-    return [Group(core) for core in cores(parts)]
+def partitioned(parts: Ints, floor: float = 0.0) -> list[Group]:
+    return [Group(core, floor=floor) for core in cores(parts)]
 
 
 def flattened(groups: list[Group]) -> tuple[list[Group], Ints]:

@@ -18,8 +18,10 @@ from conspectus.text.words import JOINERS, join_words, words_in
 _CANDIDATES = 30
 _CONTEXT_TERMS = 40
 _SHOWN_TERMS = 8
-_COVERED = 0.6  # a phrase that fewer of the documents have may get a second beside it
-_WORTH_ADDING = 0.4  # of the first phrase's score, which the second must reach on the rest
+_COVERED = 0.75  # a phrase that fewer of the documents have may get a second beside it
+_WORTH_ADDING = 0.3  # of the first phrase's score, which the second must reach on the rest
+_LEAST_NEW = 0.17  # of the documents, which only the second must have
+_MENTIONS = 3  # in a long text, up to so many show that a phrase is its subject
 _LONGEST_PAIR = 4  # words in both phrases
 
 type Meaning = frozenset[object]  # equal for phrases that differ only by order or synonym
@@ -41,8 +43,9 @@ class Labeller:
         self._holders = study.phrases.documents
         shape = (len(parents), len(study))
         self._members = tally(memberships.concepts, owners(memberships.starts), shape)
-        present = with_values(self._holders, np.ones_like(self._holders.data))
-        self._counts = (present @ self._members.T.tocsr()).T.tocsr()  # groups × phrases
+        mentions = np.minimum(self._holders.data, _MENTIONS if study.long else 1) ** 0.6
+        self._present = with_values(self._holders, mentions)
+        self._counts = (self._present @ self._members.T.tocsr()).T.tocsr()  # groups × phrases
         self._scores, self._distinctions = self._rate(parents)
         self._words = study.corpus.usual_words
         self._used: defaultdict[int, set[Meaning | str]] = defaultdict(set)  # by parent
@@ -84,7 +87,7 @@ class Labeller:
         cells = groups.astype(np.int64) * len(phrases) + columns
         sizes = np.diff(self._members.indptr)
         # A subtopic must stand out from its parent, and a concept from everything.
-        rivals = np.diff(self._holders.indptr)[columns].astype(np.float32)
+        rivals = self._present.sum(axis=1)[columns]
         scope = padded(sizes, len(self._study))[parents]
         inner = np.flatnonzero(parents[groups] >= 0)
         above = parents[groups[inner]] * len(phrases) + columns[inner]
@@ -106,7 +109,7 @@ class Labeller:
             axis=1, initial=0
         )
         worth = recall * precision
-        worth[longer] = np.maximum(worth[longer], np.sqrt(worth[longer] * echo))
+        worth[longer] = np.maximum(worth[longer], worth[longer] ** 0.4 * echo**0.6)
         return worth * merits(self._study)[columns], distinctions
 
     def _choose(
@@ -128,7 +131,10 @@ class Labeller:
         starts = np.cumsum(lengths) - lengths
         new = np.add.reduceat(lacking[documents], starts, dtype=np.int32)
         gains = (
-            scores * (new > 1) * new / np.add.reduceat(members[documents], starts, dtype=np.int32)
+            scores
+            * (new >= max(3, _LEAST_NEW * size))
+            * new
+            / np.add.reduceat(members[documents], starts, dtype=np.int32)
         )
         own = terms[first[0], : self._phrases.lengths[first[0]]]
         gains *= ~(terms[phrases, :, None] == own).any(axis=(1, 2))

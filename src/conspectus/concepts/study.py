@@ -41,7 +41,7 @@ _MOST_COPIES = 3  # of one document: enough to be a concept, too few to outweigh
 _DETECTION_SAMPLE = 300  # documents
 _EMBEDDED_LENGTH = 600  # characters, or about as many as a model reads
 _EMBEDDING_BUDGET = 2_400_000  # characters; the other documents' vectors are inferred from terms
-_LONG = 60  # tokens; in a text so long, the title needs help to be heard
+_LONG = 80  # tokens
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,14 @@ class Study:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return survey(self.corpus, self.settings.query)
+        linked = 2 * sum(bool(each.url) for each in self.documents) > len(self)
+        snippets = not self.long and bool(self.settings.query or linked)
+        return survey(self.corpus, self.settings.query, snippets)
+
+    @property
+    def long(self) -> bool:
+        """Whether the texts are so long that a title, or a second mention, says more than a word."""
+        return len(self.corpus.tokens) > _LONG * len(self)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -166,7 +173,7 @@ class Study:
             np.append(weights, np.ones(len(features) - len(terms))),
             links,
             weighting=self.settings.weighting,
-            title_weight=2 if len(corpus.tokens) > _LONG * len(corpus) else 1,
+            title_weight=2 if self.long else 1,
             least=1 if len(corpus) <= _FEW or self.seeds else 2,
         )
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints
-from conspectus.knowledge.wordnet import ADJECTIVE, NOUN, Meanings, wordnet
+from conspectus.arrays import Bools, Floats, Ints
+from conspectus.knowledge.categories import categories
+from conspectus.knowledge.wordnet import ADJECTIVE, NOUN, wordnet
 from conspectus.text.corpus import Corpus
 from conspectus.text.words import JOINERS
 
@@ -14,7 +15,8 @@ from conspectus.text.words import JOINERS
 class Lexicon:
     nouns: Floats  # words: how likely it is a noun; unknown words are taken for names
     adjectives: Floats  # words
-    meanings: Meanings | None  # in WordNet, of each word
+    known: Bools  # words: whether WordNet has it
+    vague: Bools  # words: whether it says nothing alone, as "system" does
     synsets: Ints  # words: the synset that it nearly always stands for, or -1
 
 
@@ -25,7 +27,7 @@ def consult_lexicon(corpus: Corpus) -> Lexicon:
         nouns = np.ones(size)
         if corpus.language == "de":  # where every noun has a capital
             nouns *= [not word.lstrip(JOINERS).islower() for word in corpus.words]
-        return Lexicon(nouns, 1 - nouns, None, synsets)
+        return Lexicon(nouns, 1 - nouns, synsets >= 0, synsets >= 0, synsets)
     net = wordnet()
     meanings = net.meanings(net.find(corpus.forms))
     priors = meanings.priors
@@ -34,4 +36,5 @@ def consult_lexicon(corpus: Corpus) -> Lexicon:
     dominant = priors > 0.5
     synsets[meanings.owners[dominant]] = meanings.synsets[dominant]
     unknown = np.diff(meanings.starts) == 0
-    return Lexicon(shares[:, NOUN] + unknown, shares[:, ADJECTIVE], meanings, synsets)
+    vague = np.fromiter(map(categories().vague.__contains__, corpus.forms), bool, size)
+    return Lexicon(shares[:, NOUN] + unknown, shares[:, ADJECTIVE], ~unknown, vague, synsets)

@@ -10,6 +10,7 @@ from conspectus.methods.similarity import pairwise
 
 _TINY = 24  # documents; too few for a neighbour graph
 _FEW_RESULTS = 500
+_FLOOR = 0.07  # the cosine that a document needs with a group that linkage did not put it in
 _SNIPPET = 35  # terms
 _MOST_CONCEPTS, _MOST_SUBTOPICS = 15, 6  # by linkage
 # The share of the average similarity below which two groups stay apart.
@@ -23,11 +24,13 @@ def find_groups(study: Study) -> Grouping:
     snippets = len(study) <= _FEW_RESULTS and vectors.nnz <= _SNIPPET * len(study)
     if len(study.firsts) < _TINY or (study.settings.query and snippets):
         parts, split = _by_linkage(pairwise(vectors, terms, study.embeddings), study)
+        floor = _FLOOR
     else:
         from conspectus.methods.graph import partition
 
         parts, split = partition(vectors, terms, study)
-    return Grouping(space, vectors, partitioned(parts), split)
+        floor = 0.0
+    return Grouping(space, vectors, partitioned(parts, floor), split)
 
 
 def _query_phrases(study: Study) -> Ints | None:
@@ -47,6 +50,8 @@ def _by_linkage(similarities: Floats, study: Study) -> tuple[Ints, Split]:
 
     enriched = linkage.enriched(similarities)
     parts = linkage.natural_parts(enriched, _MOST_CONCEPTS, _CONCEPTS_APART)
+    if not study.settings.count:
+        parts = linkage.without_loose(similarities, parts)
     found = len(np.unique(parts[parts >= 0]))
     count = study.settings.count or study.at_detail(found)
     if count != found:

@@ -6,6 +6,8 @@ from conspectus.arrays import Floats, Ints, padded, unit_rows
 from conspectus.methods.centroids import mergers
 
 _PASSES = 3
+_LOOSE = 0.125  # about the mean cosine of its documents with the centroid of the others
+_SMALL = 0.1  # of the documents
 _SELF = 0.3  # a document's likeness to itself, where its likenesses describe it
 
 
@@ -46,6 +48,17 @@ def so_many_parts(similarities: Floats, natural: Ints, count: int) -> Ints:
     tidied = reassign(similarities, parts)
     whole = np.bincount(tidied + 1, minlength=parts.max() + 2)[1:].min(initial=2) > 1
     return tidied if whole else parts
+
+
+def without_loose(similarities: Floats, parts: Ints) -> Ints:
+    """Without the small parts whose documents have only a chance word or two in common."""
+    members = members_of(parts)
+    sizes = members.sum(axis=0)
+    within = np.einsum("ij,ij->j", members, similarities @ members)
+    own = similarities.diagonal() @ members
+    fits = (within - own) / np.sqrt(np.maximum(within * sizes * (sizes - 1), 1e-9))
+    kept = (fits >= _LOOSE) | (sizes >= _SMALL * len(parts))
+    return np.where(padded(kept.view(np.int8), 0)[parts], parts, -1)
 
 
 def _tight_parts(similarities: Floats, most: int) -> Ints:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 # Only real tag names, so that "a < b > c" and "List<String>" survive.
 _INLINE = "a|abbr|b|code|em|font|i|inf|italic|bold|mark|s|sc|small|span|strong|sub|sup|tt|u|wbr"
@@ -15,17 +16,28 @@ _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}|(?:jats|o):[\w-]+){_REST_OF_TAG}", re.
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _MOST_ESCAPES = 3
+_TEX_MARKS = dict(zip("`'^~\"cv", "\u0300\u0301\u0302\u0303\u0308\u0327\u030c", strict=True))
+# Only inside a word, where the backslash escapes no quotation mark: Schr\"odinger, Amp{\`e}re.
+_TEX_ACCENT = re.compile(
+    r"""(?<=[a-zA-Z])(\{)?\\([`'^~"]|[cv](?=\{))(\{)?([aeiouncyz]|(?<=\{)[a-z])(?(3)\})(?(1)\})"""
+)
 
 
 def plain(text: str) -> str:
-    """The text without HTML tags and entities, even where they were escaped twice."""
+    """The text without HTML tags, entities (even those escaped twice) and TeX accents."""
     for _ in range(_MOST_ESCAPES):
         if "&" not in text:
             break
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "\\" in text:
+        text = _TEX_ACCENT.sub(_accented, text)
     if "<" in text:
         text = _BLOCK_TAG.sub("\n\n", _INLINE_TAG.sub("", _HIDDEN.sub(" ", text)))
     return text
+
+
+def _accented(command: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", command[4] + _TEX_MARKS[command[2]])
 
 
 _NOTICE = re.compile(

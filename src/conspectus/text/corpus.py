@@ -15,7 +15,15 @@ from conspectus.arrays import Bools, Ints, offsets, owners, ranges
 from conspectus.documents import Document
 from conspectus.text.cleaning import excerpt, plain, without_notices
 from conspectus.text.languages import LANGUAGES, stop_word_languages
-from conspectus.text.words import LINE, SENTENCE_ENDS, are_stop_words, bare, split_words, stems
+from conspectus.text.words import (
+    JOINERS,
+    LINE,
+    SENTENCE_ENDS,
+    are_stop_words,
+    bare,
+    split_words,
+    stems,
+)
 
 # A token's role. Weak ones are numbers and single letters: they can be searched for and can
 # stand in a phrase, but are no topic by themselves.
@@ -28,6 +36,7 @@ FULL_STOP = 1  # the word that every sentence and every zone ends with; 0 is any
 _BREAK_WORDS = ("", ".", LINE)
 _URL_NOISE = re.compile(r"^\w+://(?:www\d?\.)?|[?#].*|\.(?:com|org|net|[sx]?html?|php|aspx?)\b")
 _URL_WORD = re.compile(r"[^\W\d_]{3,}")
+_PARTICLES = frozenset({"-up", "-off", "-out", "-down"})  # so that a phrase may end in "top-up"
 _FOREIGN_SHARE = 0.2  # of a document's words that must be another language's stop words
 
 
@@ -76,6 +85,11 @@ class Corpus:
         ranks = np.zeros(len(self.terms), np.int64)
         np.maximum.at(ranks, self.term_of[order], np.arange(len(order)))
         return order[ranks]
+
+    @cached_property
+    def joined(self) -> Bools:
+        """Words: whether it is tied to the word before, as the last in "top-up" is."""
+        return _are_joined(self.words)
 
     def without(self, dropped: Bools) -> Corpus:
         """The corpus with breaks in place of those tokens."""
@@ -150,6 +164,11 @@ def _split_pieces(pieces: list[str], language: str) -> tuple[list[str], Ints, In
     return words, tokens[tokens != line], np.append(0, ends - np.arange(len(ends)))
 
 
+def _are_joined(words: list[str]) -> Bools:
+    joined = np.array(words, "U1").view(np.int32)
+    return np.isin(joined, list(map(ord, JOINERS))) & (np.arange(len(words)) >= len(_BREAK_WORDS))
+
+
 def _word_roles(words: list[str], forms: list[str], language: str) -> Ints:
     roles = np.array(
         [
@@ -163,6 +182,7 @@ def _word_roles(words: list[str], forms: list[str], language: str) -> Ints:
         np.int8,
     )
     roles[np.array(are_stop_words(words, forms, language))] = STOP
+    roles[np.fromiter(map(_PARTICLES.__contains__, words), bool, len(words))] = WEAK
     roles[: len(_BREAK_WORDS)] = BREAK
     return roles
 

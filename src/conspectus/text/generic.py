@@ -4,18 +4,23 @@ from functools import cache
 
 from conspectus.text.words import stems
 
-_WEB = """
-    home homepage page site website web welcome official online free click link index search find
-    browse view visit contact faq info information resource directory list listing guide article
-    wikipedia wiki encyclopedia com www org net html edu read offer provide feature include latest
+_ANYWHERE = """
+    homepage page site website welcome official click faq info wikipedia wiki com www org net edu
+    inc ltd llc co corp bn et al
+"""
+# These may be the very subject of papers or tickets.
+_RESULTS = """
+    home web online free link index search find browse view visit contact information resource
+    directory list listing guide article encyclopedia html read offer provide feature include latest
     top best great compare buy shop shopping price product review rating download share watch video
     photo picture pic news blog forum post comment tag profile archive description detail amazon
-    youtube myspace facebook ebay yahoo related available
+    youtube myspace facebook ebay yahoo related available login summary name friend create january
+    february april june july august september october november december
 """
 _PAPERS = """
     paper study result method approach propose present show demonstrate introduce novel based
     existing work finding aim objective conclusion significant significantly achieve investigate
-    obtain consider recent recently previous various different
+    obtain consider recent recently previous various different extensive outperform
 """
 _TALK = """
     new use get got go going went make made take took give see say said tell told know think want
@@ -26,6 +31,7 @@ _TALK = """
 
 
 @cache
-def generic_terms(language: str) -> frozenset[str]:
+def generic_terms(language: str, snippets: bool = False) -> frozenset[str]:
     """They count for little in grouping, and make no label by themselves."""
-    return frozenset(stems((_WEB + _PAPERS + _TALK).split())) if language == "en" else frozenset()
+    words = _ANYWHERE + _PAPERS + _TALK + _RESULTS * snippets
+    return frozenset(stems(words.split())) if language == "en" else frozenset()

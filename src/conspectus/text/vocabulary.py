@@ -35,9 +35,9 @@ def controlled(corpus: Corpus, settings: Settings) -> Corpus:
     return replace(corpus, roles=roles)
 
 
-def survey(corpus: Corpus, query: str | None) -> Vocabulary:
+def survey(corpus: Corpus, query: str | None, snippets: bool) -> Vocabulary:
     counts = np.bincount(corpus.token_terms[corpus.roles == CONTENT], minlength=len(corpus.terms))
-    generic = generic_terms(corpus.language)
+    generic = generic_terms(corpus.language, snippets)
     flags = np.fromiter(map(generic.__contains__, corpus.terms), bool, len(corpus.terms))
     return Vocabulary(counts, _among(corpus, query or ""), flags)
 
