@@ -24,7 +24,7 @@ SETTLING = 1500  # milliseconds, for the tiles to stop moving
 def photograph(address: str, concept: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page = browser.new_page(viewport={"width": 1400, "height": 850})
         page.goto(address)
         page.locator(".tile").get_by_role("button", name=re.compile(concept, re.I)).first.click()
         page.mouse.move(0, 0)

@@ -52,6 +52,8 @@ def engine():
             asked.append(self.path)
             query = {name: given[0] for name, given in parse_qs(urlsplit(self.path).query).items()}
             word = query.get("q", "").lower()
+            if word == "slow":
+                server.answering.wait(60)
             found = [one for one in DOCUMENTS if word in one["text"].lower()]
             page = {"numFound": len(found), "docs": found[int(query.get("start", 0)) :]}
             self.send_response(500 if word == "fail" else 200)
@@ -66,6 +68,7 @@ def engine():
         threading.Thread(target=server.serve_forever, args=[0.05]).start()
         server.url = f"http://127.0.0.1:{server.server_port}/solr/notes/select"
         server.asked = asked
+        server.answering = threading.Event()  # a search for "slow" waits for it
         yield server
         server.shutdown()
 

@@ -151,6 +151,17 @@ def test_a_search_engine_is_asked_by_name(api):
     assert job["error"]["code"] == "remote_error"
 
 
+def test_a_slow_search_engine_holds_up_no_clustering(api, engine):
+    slow = api.post("/api/sources/notes", json={"query": "slow"})
+    job = f"/api/jobs/{slow.json()['id']}"
+    while api.get(job).json()["stage"] == "waiting":
+        time.sleep(0.02)
+    assert api.post("/api/cluster", json={"documents": DOCUMENTS}).status_code == 200
+    assert api.get(job).json()["state"] == "running"
+    engine.answering.set()
+    assert finished(api, slow)["state"] == "done"
+
+
 @pytest.mark.parametrize(
     "path", ["jobs/x", "overviews/x", "overviews/collection", "search?query=a", "x"]
 )

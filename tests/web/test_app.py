@@ -131,9 +131,10 @@ def test_an_export_has_the_edits(notes):
     assert "Fiddles" in [concept["label"] for concept in concepts]
 
 
-def test_long_work_shows_progress_through_a_reload_and_is_cancelled(page, api):
+def test_long_work_shows_progress_through_a_reload_and_is_cancelled(page, api, tmp_path):
     page.goto(str(api.base_url))
-    choose(page, as_csv([{"text": text} for text in many_texts(40_000)]))
+    (tmp_path / "many.csv").write_bytes(as_csv([{"text": text} for text in many_texts(40_000)]))
+    page.locator("[type=file]").set_input_files(tmp_path / "many.csv")
     page.wait_for_url(re.compile("job="))
     job = page.url.partition("job=")[2]
     page.reload()

@@ -151,7 +151,7 @@ def test_chinese_terms_are_marked_without_spaces(page, show):
 
 def test_only_whole_words_are_marked_and_neighbours_share_a_mark(page, show):
     base = animals()
-    text = "Barké embark: dogs bark. Пёс, пёсик."
+    text = "Barkøy embark: dogs bark. Пёс, пёсик."
     documents = [replace(one, title="", text=text) for one in base.documents]
     outlines = [replace(one, terms=("bark", "пёс")) for one in base.outlines]
     show(animals(documents=documents, outlines=outlines))

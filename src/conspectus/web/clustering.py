@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
-import conspectus
 from conspectus.errors import ConspectusError
 from conspectus.web import limits, tasks
 from conspectus.web.bodies import (
@@ -81,18 +80,15 @@ async def search_source(name: str, request: SourceRequest, site: AtSite) -> Job:
     if name not in site.setup.sources:
         known = ", ".join(site.setup.sources) or "none: start it with --source NAME=URL"
         raise ConspectusError("not_found", f"There is no such source. This server has {known}.")
-    options = request.options()
+    options, url = request.options(), site.setup.sources[name]
+    asking = {"limit": request.limit, **site.setup.columns}
 
     async def steps(run: Run) -> str:
-        url, columns = site.setup.sources[name], site.setup.columns
-        documents = await asyncio.to_thread(
-            conspectus.fetch, url, request.query, limit=request.limit, **columns
+        return site.kept.put(
+            await run(tasks.cluster_results, name, url, asking, options, site.defaults)
         )
-        title = f"“{request.query}” in {name}"
-        entry = await run(tasks.cluster_documents, documents, title, options, site.defaults)
-        return site.kept.put(entry)
 
-    return site.jobs.start(site.lane(count=request.limit), steps)
+    return site.jobs.start(site.asking, steps)
 
 
 @router.post("/overviews/{id}/recluster", status_code=202)
@@ -122,7 +118,8 @@ def _part(entry: tasks.Entry, concept: str | None) -> tuple[str, dict[str, Any]]
         limits.check_count(overview.ids, limits.JOB_DOCUMENTS)
         documents = overview.documents
         listed = documents if isinstance(documents, list | tuple) else list(documents)
-        return entry.name, {"documents": listed, "ids": overview.ids}
+        name = f"A trial of {entry.name}" if entry.stored else entry.name
+        return name, {"documents": listed, "ids": overview.ids}
     if concept == OTHER_ID:
         label, members = OTHER, unplaced(overview)
     elif concept in places:

@@ -18,6 +18,7 @@ HITS = 1000
 
 QUEUED_SHORT = 128  # waiting for a worker
 QUEUED_LONG = 4  # each may hold a whole upload
+ASKING = 4  # searches of other engines at once
 SHORT_SECONDS = 120
 LONG_SECONDS = 3600
 

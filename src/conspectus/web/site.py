@@ -53,6 +53,8 @@ class Site:
         self.long = Pool(setup.workers, queue=limits.QUEUED_LONG, seconds=limits.LONG_SECONDS)
         # The collection takes one change at a time, so callers who wait for theirs stand in line.
         self.writer = Pool(1, queue=limits.QUEUED_SHORT, seconds=limits.LONG_SECONDS)
+        # A slow search engine holds up only those who ask one.
+        self.asking = Pool(limits.ASKING, queue=limits.QUEUED_SHORT, seconds=limits.SHORT_SECONDS)
         self.jobs = Jobs()
         self.kept = Kept()
         self._opened: tuple[Collection, Snapshots] | None = None
@@ -66,13 +68,15 @@ class Site:
                 )
                 self._opened = collection, Snapshots(collection)
             await self.short.warm(tasks.warm_up, self.defaults)
+            if setup.sources:
+                await self.asking.run(tasks.warm_up, self.defaults)
         except BaseException:
             await self.__aexit__()
             raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for pool in (self.short, self.long, self.writer):
+        for pool in (self.short, self.long, self.writer, self.asking):
             pool.close()
         if self._opened:
             self.collection.close()

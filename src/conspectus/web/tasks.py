@@ -111,6 +111,15 @@ def cluster_uploads(
     return cluster_documents(_read(uploads, reading), name, options, defaults)
 
 
+def cluster_results(
+    name: str, url: str, asking: dict[str, Any], options: dict[str, Any], defaults: Defaults
+) -> Entry:
+    query = options["query"]
+    report("searching", 0, 0, at_once=True)
+    documents = conspectus.fetch(url, query, **asking)
+    return cluster_documents(documents, f"“{query}” in {name}", options, defaults)
+
+
 def cluster_documents(
     documents: Sequence[Document], name: str, options: dict[str, Any], basis: Defaults | Home
 ) -> Entry:

@@ -1,7 +1,7 @@
 // The concepts by year or another field: a row of bars for each concept.
 import { moveFocus } from "./keys.js";
 import { among, holds } from "./model.js";
-import { html, useMemo } from "./vendor/libraries.js";
+import { html, useLayoutEffect, useMemo, useRef } from "./vendor/libraries.js";
 import { Empty, Failure, Segments, tint } from "./widgets.js";
 import { counted, number, percent } from "./words.js";
 
@@ -56,6 +56,12 @@ function Table({ model, column, measure, selection, select }) {
     scales.set(parent, siblings.flatMap(amounts).reduce((a, b) => Math.max(a, b), 0) || 1);
   }
 
+  // Where the years do not all fit, the latest matter most.
+  const frame = useRef();
+  useLayoutEffect(() => {
+    frame.current.scrollLeft = column.ordered ? frame.current.scrollWidth : 0;
+  }, [column]);
+
   const cell = (concept, amount, index) => {
     const [count, { label }] = [counts(concept)[index], column.values[index]];
     const share = percent(count, totals[index]);
@@ -71,7 +77,7 @@ function Table({ model, column, measure, selection, select }) {
       </td>`;
   };
   return html`
-    <div class="table-frame" onKeyDown=${moveFocus}>
+    <div class="table-frame" ref=${frame} onKeyDown=${moveFocus}>
       <table class="breakdown ${column.ordered ? "ordered" : "nominal"}">
         <thead>
           <tr>

@@ -9,6 +9,7 @@ import { counted, number } from "./words.js";
 
 const CARD = { narrowest: 150, widest: 340, head: 35, line: 16, chip: 25, foot: 7 };
 const GAP = { across: 40, down: 8, trees: 14 };
+const NARROW = { below: 560, indent: 22 }; // then children go under their parent, not beside it
 const MOST_CHIPS = 4; // the panel lists them all
 const MOST_LINES = 3; // and has the whole definition
 
@@ -30,6 +31,13 @@ function Link({ from: [x, y], to: [endX, endY], kind }) {
     </g>`;
 }
 
+/** The same on a narrow screen, where it runs up to the parent's lower edge. */
+const Riser = ({ from: [x, y], to: [endX, endY], kind }) => html`
+  <g class="link ${kind}">
+    <path d="M${x} ${y}H${endX}V${endY + 2}" />
+    <path d="M${endX - 4} ${endY + 7}l4-5 4 5" />
+  </g>`;
+
 const Key = ({ kind, children }) => html`
   <span>
     <svg width="26" height="10" aria-hidden="true"><${Link} from=${[26, 5]} to=${[0, 5]} kind=${kind} /></svg>
@@ -46,16 +54,19 @@ function place(nodes, available) {
     ),
   );
   const fitted = Math.floor((available + GAP.across) / root.height - GAP.across);
-  const cardWidth = Math.max(CARD.narrowest, Math.min(CARD.widest, fitted));
+  const narrow = available < NARROW.below;
+  const room = narrow ? available - (root.height - 1) * NARROW.indent : Math.min(CARD.widest, fitted);
+  const cardWidth = Math.max(CARD.narrowest, room);
+  const step = narrow ? NARROW.indent : cardWidth + GAP.across;
   const cards = new Map();
   function stack({ data: node, depth, children = [] }, top) {
     const { lines, height } = sizeOf(node, cardWidth);
-    cards.set(node, { node, x: (depth - 1) * (cardWidth + GAP.across), y: top, lines, height });
-    const bottom = children.reduce((y, child) => stack(child, y), top);
-    return Math.max(bottom, top + height + GAP.down);
+    cards.set(node, { node, x: (depth - 1) * step, y: top, lines, height });
+    const below = top + height + GAP.down;
+    return Math.max(below, children.reduce((y, child) => stack(child, y), narrow ? below : top));
   }
   const height = root.children.reduce((y, top) => stack(top, y) + GAP.trees, 0);
-  return { cards, cardWidth, height, width: root.height * (cardWidth + GAP.across) - GAP.across };
+  return { cards, cardWidth, narrow, height, width: (root.height - 1) * step + cardWidth };
 }
 
 export function OntologyView(props) {
@@ -71,7 +82,7 @@ export function OntologyView(props) {
 
 function Diagram({ model, selection, select, selectNode }) {
   const [frame, { width: available }] = useSize();
-  const { cards, cardWidth, width, height } = useMemo(
+  const { cards, cardWidth, narrow, width, height } = useMemo(
     () => place(model.nodes, available),
     [model, available],
   );
@@ -88,7 +99,8 @@ function Diagram({ model, selection, select, selectNode }) {
   const link = (parent, { node, x, y }) => {
     const from = cards.get(parent);
     const kind = `${node.relation} ${above.has(node) ? "lit" : ""}`;
-    return html`<${Link} from=${[x, y + 18]} to=${[from.x + cardWidth, from.y + 18]} kind=${kind} />`;
+    const to = narrow ? [from.x + NARROW.indent / 2, from.y + from.height] : [from.x + cardWidth, from.y + 18];
+    return html`<${narrow ? Riser : Link} from=${[x, y + 18]} to=${to} kind=${kind} />`;
   };
   const litLast = [...cards.values()].sort((a, b) => above.has(a.node) - above.has(b.node));
   return html`

@@ -17,7 +17,10 @@ export const legibleHeight = (focus, width) => (focus.children.length * LEGIBLE_
 
 /** Tiles, each `{ kind, concept, x, y, width, height, label }`, a group before its subtopics. */
 export function layOut(focus, count, width, height) {
-  const items = focus.children.map((concept) => ({ kind: "leaf", concept, size: concept.size }));
+  // The very smallest are drawn a little too large, rather than too small to name or to press.
+  const total = focus.children.reduce((sum, concept) => sum + concept.size, 0);
+  const least = (total * LEGIBLE_AREA) / (width * height);
+  const items = focus.children.map((concept) => ({ kind: "leaf", concept, size: Math.max(least, concept.size) }));
   return mostLegible(items, { x: 0, y: 0, width, height }, GAP, 20).flatMap((tile) => {
     const roomy = tile.width >= SMALLEST_GROUP.width && tile.height >= SMALLEST_GROUP.height;
     return (roomy && tile.concept.children.length && group(tile, count)) || [tile];
@@ -40,7 +43,6 @@ function group(tile, count) {
   const slight = concept.children.filter((child) => !isLegible(child));
   if (concept.children.length - slight.length < 2) return null;
 
-  // A lone slight subtopic is drawn a little too large, rather than too small to name.
   const items = concept.children
     .filter((child) => slight.length === 1 || isLegible(child))
     .map((child) => ({ kind: "sub", concept: child, size: Math.max(least, child.size) }));
