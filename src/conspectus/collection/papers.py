@@ -27,9 +27,9 @@ def papers_in(documents: Iterable[Document]) -> Iterator[Paper | None]:
         if (known := layouts[layout]) is None:
             yield None
             continue
-        doi = rows.well_formed(merging._normal_doi(merging._field(document, known[0])))
-        year = names.year_in(merging._field(document, known[1]))
-        key = year and merging._title_key(document, year)
+        doi = rows.well_formed(merging.normal_doi(merging.field_of(document, known[0])))
+        year = names.year_in(merging.field_of(document, known[1]))
+        key = year and merging.title_key(document, year)
         title = xxh3_64_digest(" ".join(key).encode()) if key else None
         yield Paper(doi or None, title) if doi or title else None
 
@@ -44,7 +44,7 @@ def sources_of(document: Document, file: str | None) -> list[str]:
 
 def joined(old: Document, new: Document, sources: list[str]) -> Document | None:
     """The fuller of the two records, with its gaps filled; None if the new one adds nothing."""
-    whole = merging._joined([old, new], list(dict.fromkeys(sources)))
+    whole = merging.joined([old, new], list(dict.fromkeys(sources)))
     if not sources:
         whole = replace(
             whole, fields={n: v for n, v in whole.fields.items() if n != merging.SOURCES}

@@ -39,8 +39,8 @@ def merge_papers(files: Sequence[tuple[str, list[Document]]]) -> None:
     for file in catalogues:
         dois, years = columns[file].among(names.DOI), columns[file].among(names.YEAR)
         for position, document in enumerate(files[file][1]):
-            record = _Record(file, position, _normal_doi(_field(document, dois)), document)
-            key = _title_key(document, names.year_in(_field(document, years)))
+            record = _Record(file, position, normal_doi(field_of(document, dois)), document)
+            key = title_key(document, names.year_in(field_of(document, years)))
             namesakes = by_title.setdefault(key, []) if key else []
             paper = by_doi.get(record.doi) or next(
                 (paper for paper in namesakes[:100] if _may_join(record, paper)), None
@@ -55,7 +55,7 @@ def merge_papers(files: Sequence[tuple[str, list[Document]]]) -> None:
     kept: dict[int, list[Document]] = {file: [] for file in catalogues}
     for paper in papers:
         found_in = list(dict.fromkeys(files[record.file][0] for record in paper))
-        kept[paper[0].file].append(_joined([record.document for record in paper], found_in))
+        kept[paper[0].file].append(joined([record.document for record in paper], found_in))
     for file, documents in kept.items():
         files[file][1][:] = documents
     if count := sum(len(paper) > 1 for paper in papers):
@@ -65,16 +65,16 @@ def merge_papers(files: Sequence[tuple[str, list[Document]]]) -> None:
         )
 
 
-def _field(document: Document, columns: Sequence[str]) -> str:
+def field_of(document: Document, columns: Sequence[str]) -> str:
     return next(filter(None, (first_of(document.fields.get(name)) for name in columns)), "")
 
 
-def _normal_doi(text: str) -> str:
+def normal_doi(text: str) -> str:
     found = _DOI.search(unquote(text).replace("\\", "").lower())
     return found[0].rstrip(".,;") if found else ""
 
 
-def _title_key(document: Document, year: str | None) -> tuple[str, str] | None:
+def title_key(document: Document, year: str | None) -> tuple[str, str] | None:
     title = _squeezed(document.title)
     if len(title.encode()) < _DISTINCTIVE:
         title = title and document.text and title + _squeezed(document.text[:200])
@@ -90,7 +90,7 @@ def _may_join(record: _Record, paper: list[_Record]) -> bool:
     return not any(other.file == record.file or (record.doi and other.doi) for other in paper)
 
 
-def _joined(documents: list[Document], found_in: list[str]) -> Document:
+def joined(documents: list[Document], found_in: list[str]) -> Document:
     """The fullest record, whichever file came first, with its gaps filled from the others."""
     first = documents[0]
     ranked = sorted(documents, key=lambda d: (len(d.text), d.text, d.title), reverse=True)

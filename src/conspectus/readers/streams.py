@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import IO, Any, NamedTuple
 
 from conspectus.errors import ConspectusError
+from conspectus.inputs import note_input
 from conspectus.readers.columns import Columns
 from conspectus.readers.values import Record
 
@@ -59,6 +60,7 @@ class Source(NamedTuple):
                     yield stream
             else:
                 with open(self.path, "rb", buffering=MB // 8) as stream:  # noqa: PTH123
+                    note_input(stream.fileno())
                     yield stream
         except FileNotFoundError:
             raise missing(self.name) from None
