@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from contextlib import contextmanager
+from random import Random
 
 import pytest
 
@@ -11,6 +12,27 @@ from conspectus import ConspectusError
 CATS = {"a1", "a5", "a21", "a27", "a33", "a35", "a43"}  # in examples/articles.csv
 BREAD = {"a6", "a15", "a19", "a37", "a39"}
 COFFEE = {"a4", "a13", "a29", "a38", "a40"}
+TOPICS = {
+    "tiger": "prey forest stripes claws poachers cubs jungle",
+    "violin": "strings bow concerto orchestra sonata melody rosin",
+    "volcano": "lava magma crater eruption ash basalt vent",
+    "mortgage": "loan interest lender repayment deposit credit arrears",
+    "football": "goal striker referee penalty league stadium offside",
+}
+
+
+def about(*topics, numbers=range(8)):
+    """Documents whose concepts are beyond doubt, with ids such as "tiger3"."""
+    return [
+        {"id": f"{topic}{n}", "title": topic, "text": ", ".join(Random(n).sample(words, 5))}
+        for topic in topics
+        for words in [TOPICS[topic].split()]
+        for n in numbers
+    ]
+
+
+def group(*topics, numbers=range(8)):
+    return {each["id"] for each in about(*topics, numbers=numbers)}
 
 
 def ids(hits):

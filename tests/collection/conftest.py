@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from collection.checks import TOPICS, about
 
 import conspectus
 
@@ -30,3 +31,8 @@ def make(tmp_path):
 @pytest.fixture
 def news(make, articles):
     return make(articles)
+
+
+@pytest.fixture
+def topics(make):
+    return make(about(*TOPICS))

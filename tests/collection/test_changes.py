@@ -1,13 +1,11 @@
 """Adding and removing documents, and editing concepts."""
 
 import pytest
-from collection.checks import BREAD, CATS, COFFEE, concept_of, ids, refused
+from collection.checks import TOPICS, about, concept_of, group, ids, refused
 
 from conspectus import Collection, ConspectusWarning, Document
 
-LYNX = Document(
-    "new", "Lynx tracks", "Camera traps show these big cats hunting prey in the forest."
-)
+LYNX = Document("new", "Tiger and lynx", "prey, forest, claws, cubs, jungle")
 
 
 def test_a_document_comes_back_with_all_its_fields(make):
@@ -58,11 +56,11 @@ def test_removing_is_all_or_nothing(news):
     assert "a1" not in news.overview().ids
 
 
-def test_an_emptied_collection_can_be_filled_again(news, articles):
-    news.remove(document.id for document in articles)
-    assert (len(news), news.search("cats"), news.overview().concepts) == (0, [], [])
-    news.add(articles)
-    assert set(concept_of(news, "a1").documents) == CATS
+def test_an_emptied_collection_can_be_filled_again(topics):
+    topics.remove(group(*TOPICS))
+    assert (len(topics), topics.search("tiger"), topics.overview().concepts) == (0, [], [])
+    topics.add(about(*TOPICS))
+    assert set(concept_of(topics, "tiger1").documents) == group("tiger")
 
 
 def test_bare_strings_are_refused(news):
@@ -72,92 +70,91 @@ def test_bare_strings_are_refused(news):
         news.remove("a1")
 
 
-def test_a_new_document_is_found_at_once_and_joins_a_concept_without_a_refit(news):
-    before = [(concept.id, concept.label) for concept in news.overview().concepts]
-    with Collection(news.path) as other:
+def test_a_new_document_is_found_at_once_and_joins_a_concept_without_a_refit(topics):
+    before = {(concept.id, concept.label) for concept in topics.overview().concepts}
+    assert topics.search("lynx") == []
+    with Collection(topics.path) as other:
         other.add([LYNX])
-    assert ids(news.search("lynx", 1)) == ["new"]
-    assert "new" in ids(news.search("feline"))
-    assert set(concept_of(news, "new").documents) == CATS | {"new"}
-    assert {(concept.id, concept.label) for concept in news.overview().concepts} == set(before)
+    assert ids(topics.search("lynx", 1)) == ["new"]
+    assert "new" in ids(topics.search("wildcat"))
+    assert set(concept_of(topics, "new").documents) == group("tiger") | {"new"}
+    assert {(concept.id, concept.label) for concept in topics.overview().concepts} == before
 
 
-def test_concepts_from_a_handful_are_refitted_once_it_is_outgrown(make, articles):
-    collection = make(articles[:1])
-    collection.add(articles[1:8])
-    with pytest.warns(ConspectusWarning, match="refitted on 45"):
-        collection.add(articles[8:])
-    assert set(concept_of(collection, "a1").documents) == CATS
+def test_concepts_from_a_handful_are_refitted_once_it_is_outgrown(make):
+    collection = make(about("tiger", "violin", numbers=range(4)))
+    with pytest.warns(ConspectusWarning, match="refitted on 40"):
+        collection.add(about(*TOPICS))
+    assert set(concept_of(collection, "volcano1").documents) == group("volcano")
 
 
-@pytest.mark.filterwarnings("ignore::conspectus.ConspectusWarning")
-def test_a_refit_keeps_the_ids_of_lasting_concepts_and_never_reuses_one(make, articles):
-    collection = make([each for each in articles if each.id not in COFFEE])
-    cats, bread = concept_of(collection, "a1").id, concept_of(collection, "a37").id
+def test_a_refit_keeps_the_ids_of_lasting_concepts_and_never_reuses_one(make):
+    collection = make(about("tiger", "violin", "volcano", "mortgage"))
+    tiger, violin = concept_of(collection, "tiger0").id, concept_of(collection, "violin0").id
     used = {concept.id for concept in collection.overview().concepts}
-    collection.remove(BREAD)
-    collection.add([each for each in articles if each.id in COFFEE])
+    collection.remove(group("violin") | {"tiger1", "tiger2"})
+    collection.add(about("football", numbers=range(12)))
     collection.refit()
-    assert concept_of(collection, "a1").id == cats
-    assert concept_of(collection, "a13").id not in used
-    assert bread not in {concept.id for concept in collection.overview().concepts}
+    assert concept_of(collection, "tiger0").id == tiger
+    assert concept_of(collection, "football0").id not in used
+    assert violin not in {concept.id for concept in collection.overview().concepts}
 
 
-def test_edits_survive_refits_and_reopening(news):
-    reef = concept_of(news, "a41")
-    news.rename(concept_of(news, "a1").label, "Hunters")
-    news.merge([concept_of(news, "a37"), concept_of(news, "a13").id], "Breakfast")
-    news.hide(reef)
-    news.add([LYNX])
+def test_edits_survive_refits_and_reopening(topics):
+    volcano = concept_of(topics, "volcano0")
+    topics.rename(concept_of(topics, "tiger0").label, "Hunters")
+    topics.merge([concept_of(topics, "violin0"), concept_of(topics, "football0").id], "Play")
+    topics.hide(volcano)
+    topics.add([LYNX])
     for _ in range(3):
-        with Collection(news.path) as collection:
+        with Collection(topics.path) as collection:
             assert concept_of(collection, "new").label == "Hunters"
-            breakfast = concept_of(collection, "a13")
-            assert (breakfast.label, set(breakfast.documents)) == ("Breakfast", BREAD | COFFEE)
-            assert reef.label not in [concept.label for concept in collection.overview().concepts]
-            assert "a41" in ids(collection.search("coral"))
+            play = concept_of(collection, "football0")
+            assert (play.label, set(play.documents)) == ("Play", group("violin", "football"))
+            assert concept_of(collection, "volcano0") is None
+            assert set(ids(collection.search("volcano"))) == group("volcano")
             collection.refit()
-    assert news.info()["hidden"] == [{"id": reef.id, "label": reef.label}]
-    news.unhide(reef.label)
-    assert concept_of(news, "a41").id == reef.id
+    assert topics.info()["hidden"] == [{"id": volcano.id, "label": volcano.label}]
+    topics.unhide(volcano.label)
+    assert concept_of(topics, "volcano0").id == volcano.id
 
 
-def test_a_name_waits_for_its_concept_to_return(news, articles):
-    news.rename(concept_of(news, "a37"), "Loaves")
-    news.remove(BREAD)
-    with pytest.warns(ConspectusWarning, match="Loaves"):
-        news.refit()
-    news.add(articles)
-    news.refit()
-    assert concept_of(news, "a37").label == "Loaves"
+def test_a_name_waits_for_its_concept_to_return(topics):
+    topics.rename(concept_of(topics, "violin0"), "Fiddles")
+    topics.remove(group("violin"))
+    with pytest.warns(ConspectusWarning, match="Fiddles"):
+        topics.refit()
+    topics.add(about("violin"))
+    topics.refit()
+    assert concept_of(topics, "violin0").label == "Fiddles"
 
 
-def test_bad_edits_are_refused(news):
-    cats, bread = concept_of(news, "a1"), concept_of(news, "a37")
+def test_bad_edits_are_refused(topics):
+    tiger, violin = concept_of(topics, "tiger0"), concept_of(topics, "violin0")
     with refused("not_found"):
-        news.hide("c999")
+        topics.hide("c999")
     with refused("conflict"):
-        news.rename(cats, bread.label)
+        topics.rename(tiger, violin.label)
     with refused("bad_option"):
-        news.merge([cats, bread], " ")
-    assert (concept_of(news, "a1"), concept_of(news, "a37")) == (cats, bread)
+        topics.merge([tiger, violin], " ")
+    assert (concept_of(topics, "tiger0"), concept_of(topics, "violin0")) == (tiger, violin)
 
 
-def test_a_refit_keeps_its_options_until_they_are_reset(news):
-    news.refit(count=3)
-    news.refit()
-    assert (news.info()["concepts"], news.info()["options"]) == (3, {"count": 3})
-    news.refit(count=None)
-    assert news.info()["concepts"] > 3
+def test_a_refit_keeps_its_options_until_they_are_reset(topics):
+    topics.refit(count=3)
+    topics.refit()
+    assert (topics.info()["concepts"], topics.info()["options"]) == (3, {"count": 3})
+    topics.refit(count=None)
+    assert (topics.info()["concepts"], topics.info()["options"]) == (5, {})
 
 
 @pytest.mark.parametrize("method", ["lingo", "kmeans", "stc"])
-def test_every_method_can_be_stored(news, method):
-    news.refit(method=method)
-    news.add([LYNX])
-    assert news.overview().method == method
-    assert set(concept_of(news, "new").documents) & CATS
-    assert ids(news.search("lynx", 1)) == ["new"]
+def test_every_method_can_be_stored(topics, method):
+    topics.refit(method=method)
+    topics.add([LYNX])
+    assert topics.overview().method == method
+    assert set(concept_of(topics, "new").documents) & group("tiger")
+    assert ids(topics.search("lynx", 1)) == ["new"]
 
 
 def test_an_option_that_conflicts_with_the_stored_one_is_refused(news):

@@ -6,9 +6,10 @@ from collections import defaultdict
 from statistics import fmean
 
 import pytest
-from collection.checks import BREAD, CATS, concept_of, ids, marked, refused
+from collection.checks import BREAD, CATS, concept_of, group, ids, marked, refused
 
 from conspectus import Collection
+from conspectus.collection import ranking
 
 ODDS = {
     "doctor": "The physician came at noon.",
@@ -45,7 +46,11 @@ def test_wordnet_finds_other_words(make, query, id, reason):
 
 @pytest.mark.parametrize(
     ("query", "expected"),
-    [("mortgage from a bank", ["money"]), ("bank of a muddy stream", ["shore"]), ("hot dog", ["sausage"])],
+    [
+        ("mortgage from a bank", ["money"]),
+        ("bank of a muddy stream", ["shore"]),
+        ("hot dog", ["sausage"]),
+    ],
 )
 def test_the_other_words_choose_the_sense(make, query, expected):
     assert ids(make(ODDS).search(query)) == expected
@@ -73,11 +78,18 @@ def test_neighbours_of_the_best_hits_are_found_and_strangers_are_not(news):
     assert all("resembles the best hits" in hit.reasons for hit in wordless)
 
 
-def test_a_concept_is_found_by_the_name_that_the_user_gave_it(news):
-    news.rename(concept_of(news, "a37"), "Zymurgy")
-    hits = news.search("zymurgy")
-    assert set(ids(hits)) == BREAD
+def test_a_concept_is_found_by_the_name_that_the_user_gave_it(topics):
+    topics.rename(concept_of(topics, "violin0"), "Zymurgy")
+    hits = topics.search("zymurgy")
+    assert set(ids(hits)) == group("violin")
     assert "is in the concept “Zymurgy”" in hits[0].reasons
+
+
+def test_a_large_collection_finds_neighbours_in_the_concept_of_its_best_hits(topics, monkeypatch):
+    expected = topics.search("lava", synonyms=False)
+    monkeypatch.setattr(ranking, "_ALL_COMPARED", 10)
+    assert topics.search("lava", synonyms=False) == expected
+    assert set(ids(expected)) == group("volcano") > set(ids(topics.search("lava", mode="keyword")))
 
 
 def test_a_stored_thesaurus_outranks_wordnet_and_outlives_its_file(make, tmp_path):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from collection.checks import BREAD, CATS, concept_of, ids, marked, refused
+from collection.checks import concept_of, group, ids, marked, refused
 
 from conspectus import Collection, Document
 
@@ -129,25 +129,19 @@ def test_an_unknown_field_names_the_known_ones(news):
 
 
 @both_modes
-def test_filters_by_concept_and_by_node(news, mode):
-    bread = concept_of(news, "a37")
-    everywhere = set(ids(news.search("night", 45, mode)))
-    assert "a37" not in ids(news.search("cats", mode=mode, concept=bread))
-    for concept in (bread.id, bread.label.upper(), [bread]):
-        assert (
-            set(ids(news.search("night flour", 45, mode, concept=concept)))
-            <= BREAD
-            < everywhere | BREAD
-        )
-    [node] = [node for node in news.overview().ontology if node.id == bread.node]
+def test_filters_by_concept_and_by_node(topics, mode):
+    def found(**filters):
+        return set(ids(topics.search("tiger violin volcano", 99, mode, **filters)))
+
+    tiger, violin = concept_of(topics, "tiger0"), concept_of(topics, "violin0")
+    assert found(concept=violin.id) == found(concept=violin.label.upper()) == group("violin")
+    assert found(concept=[tiger, violin]) == group("tiger", "violin")
+    [node] = [node for node in topics.overview().ontology if node.id == violin.node]
     for name in (node.id, node.label, *node.parents):
-        found = set(ids(news.search("flour prey", 45, mode, node=name)))
-        assert "a6" in found
-        assert not found & CATS
-    with refused("not_found"):
-        news.search("cats", concept="No such thing")
-    with refused("not_found"):
-        news.search("cats", node="No such thing")
+        assert found(node=name) == group("violin")
+    for unknown in ("concept", "node"):
+        with refused("not_found"):
+            found(**{unknown: "No such thing"})
 
 
 @both_modes
@@ -191,11 +185,13 @@ def test_a_hit_that_another_writer_removed_says_so(news):
     assert "removed" in hit.reasons[0]
 
 
-def test_hits_can_be_grouped(news):
-    hits = news.search("prey flour", 12)
-    groups = [set(concept.documents) for concept in news.group(hits, "prey flour").concepts]
-    assert any(len(group) > 2 and group <= CATS for group in groups)
-    assert any(len(group) > 2 and group <= BREAD for group in groups)
+def test_hits_can_be_grouped(topics):
+    hits = topics.search("claws cubs prey lava ash vent", 99)
+    tops = [each for each in topics.group(hits).concepts if each.parent is None]
+    assert sorted(map(sorted, (each.documents for each in tops))) == [
+        sorted(group("tiger")),
+        sorted(group("volcano")),
+    ]
 
 
 @both_modes

@@ -12,7 +12,7 @@ from conspectus.arrays import Bools, Floats, Ints, offsets, ranges, run_starts
 from conspectus.collection.latent import quantised
 from conspectus.collection.segments import Segment
 
-_MOST_FLOATS = 50_000_000  # larger sets of vectors stay in bytes, which is slower to multiply
+_MOST_FLOATS = 10_000_000  # larger sets of vectors stay in bytes, which is slower to multiply
 # BLAS starts threads for a larger product, and on a busy machine they take 100 times as long.
 _MOST_PRODUCTS = 250_000
 
@@ -150,11 +150,15 @@ class Index:
         found *= shrink.take(positions)[:, None]
         return found
 
-    def cosines(self, name: str, direction: Floats) -> Floats:
-        """Positions: the cosine of its vector with this one."""
+    def cosines(self, name: str, direction: Floats, among: Ints | None = None) -> Floats:
+        """Positions: the cosine of its vector with this one; 0 unless it is `among` those."""
         vectors, shrink = self.kept(_vectors, name)
         whole = quantised(direction[None])[0].astype(np.float32)
-        cosines = products(vectors, whole)
+        if among is None:
+            cosines = products(vectors, whole)
+        else:
+            cosines = np.zeros(self.width, np.float32)
+            cosines[among] = products(vectors.take(among, axis=0), whole)
         cosines *= shrink
         cosines *= max(float(whole @ whole), 1) ** -0.5
         return cosines

@@ -3,11 +3,12 @@
 import os
 import signal
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
+from zipfile import BadZipFile
 
 import numpy as np
 import Stemmer
@@ -46,9 +47,18 @@ def stamp() -> str:
     return f"analysis {ANALYSIS}, stemmer {Stemmer.version()}, scheme {schemes.VERSION}"
 
 
-def fitted(store: Store, name: str) -> bytes | None:
-    data: bytes | None = store.value("SELECT data FROM fitted WHERE name = ?", name)
-    return data
+def fitted[T](store: Store, name: str, decode: Callable[[bytes], T]) -> T | None:
+    data = store.value("SELECT data FROM fitted WHERE name = ?", name)
+    try:
+        return None if data is None else decode(data)
+    except (ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
+        raise store.damaged_index() from error
+
+
+def stored_axes(store: Store) -> Axes:
+    if (axes := fitted(store, "axes", Axes.from_bytes)) is None:
+        raise store.damaged_index()
+    return axes
 
 
 @dataclass
@@ -60,9 +70,9 @@ class Indexer:
 
     def update(self, after: int, added: int) -> None:
         """Index the documents that are numbered after that one."""
-        settings, stored = self.store.settings(), fitted(self.store, "scheme")
+        settings = self.store.settings()
         size = sum(map(len, segments.list_segments(self.store))) + added
-        scheme = Scheme.from_bytes(stored) if stored and size > added else None
+        scheme = fitted(self.store, "scheme", Scheme.from_bytes) if size > added else None
         basis = settings.get("fitted_on", 0)
         if scheme is None or (not scheme.outlines and size >= min(2 * basis, basis + _HANDFUL)):
             return self.rebuild()
@@ -165,7 +175,7 @@ class Indexer:
             store.run("REPLACE INTO fitted VALUES ('axes', ?)", axes.to_bytes())
             store.set(axes_on=sum(map(len, parts)), axes_at=store.revision() + 1)
         else:
-            axes = Axes.from_bytes(fitted(store, "axes") or b"")
+            axes = stored_axes(store)
             placed = {n for (n,) in store.run("SELECT segment FROM arrays WHERE name = 'vectors'")}
             parts = [part for part in parts if part.number not in placed]
         for done, part in enumerate(parts, 1):

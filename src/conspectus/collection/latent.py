@@ -21,6 +21,7 @@ _GLOSS_RANK = 64
 _GLOSS_SHARE = 0.55  # of the length that the collection's own axes give a document
 _SAMPLE = 10_000  # documents
 _MOST_TERMS = 40_000
+_FEWEST_AXES = 4  # on fewer, unrelated documents coincide
 _DOCUMENTS_PER_AXIS = 4  # with more axes than that, each is merely one document
 
 
@@ -93,7 +94,7 @@ def fit_axes(segments: Sequence[Segment], language: str) -> Axes:
     rank = min(_RANK, len(chosen) // _DOCUMENTS_PER_AXIS, len(shared))
     own = np.zeros((len(terms), 0), np.float32)
     with repeatable:
-        if rank > 1:
+        if rank >= _FEWEST_AXES:
             found, _ = principal_axes(weighed.T.tocsr()[shared].T.tocsr(), rank)
             own = np.zeros((len(terms), found.shape[1]), np.float32)
             own[shared] = found

@@ -30,6 +30,7 @@ _GENERIC = 0.7  # the weight of a word such as "method"
 _LEADERS = 12  # hits by words, whose text and vectors choose the best hits
 _BEST, _DECAY = 5, 0.6  # each of the best hits counts so much less than the one before
 _NEIGHBOURS, _POOL = 30, 220  # the hits that lift others, and those that can be lifted
+_ALL_COMPARED, _CANDIDATES = 15_000, 1_500  # documents; see `_candidates`
 _FAR = 0.05  # a neighbour counts by its cosine⁴; those that sum to this count half
 _FIRST_TOKENS = 1_000  # of a text, in which pairs are sought
 _TELLING = 30  # terms of a document, by which similar ones are sought
@@ -90,7 +91,8 @@ def by_meaning(
     direction = direction + _FEEDBACK * _mean(vectors[order], shares)
     if relatives is None:
         direction = view.axes.without_wordnet(direction)
-    latent = index.cosines("vectors", direction)
+    affinity = _affinity(view, leaders[order], shares)
+    latent = index.cosines("vectors", direction, _candidates(view, scores * found, affinity))
     scores += latent * float(direction @ direction) ** 0.5
     related = latent >= _related(index)
     if by_model is not None:
@@ -102,7 +104,6 @@ def by_meaning(
     scores *= found | (related if allowed is None else related & allowed)
 
     pool = best(index, scores, _POOL)
-    affinity = _affinity(view, leaders[order], shares)
     pooled = scores[pool] + _CONCEPT * affinity.take(view.homes.take(pool, axis=0)).sum(axis=1)
     names = ["vectors"] if by_model is None else ["vectors", "embeddings"]
     scores[pool] = pooled + _LIFT * sum(_lift(index.vectors(name, pool), pooled) for name in names)
@@ -181,7 +182,7 @@ def _above_usual(index: Index, cosines: Floats) -> Floats:
 
 def _related(index: Index) -> float:
     """Few documents have few axes, on which chance gives higher cosines."""
-    return max(_RELATED, 0.6 - 0.05 * index.size**0.5 / 2)
+    return max(_RELATED, 0.9 - 0.06 * index.size**0.5)
 
 
 def _mean(vectors: Floats, shares: Floats) -> Floats:
@@ -219,6 +220,17 @@ def _affinity(view: View, hits: Ints, shares: Floats) -> Floats:
     affinity = np.bincount(view.homes[hits].ravel() % size, shares.repeat(2), size)
     affinity[-1] = 0
     return affinity
+
+
+def _candidates(view: View, scores: Floats, affinity: Floats) -> Ints | None:
+    """Where the documents are too many to compare: the hits so far, and the best ones' concept."""
+    if view.size <= _ALL_COMPARED:
+        return None
+    finest = affinity[:-1] * view.leaves
+    hits = best(view.index, scores, _CANDIDATES)
+    if not finest.any():
+        return hits
+    return np.concatenate([hits, view.by_concept[finest.argmax()]])
 
 
 def _lift(vectors: Floats, scores: Floats) -> Floats:

@@ -9,6 +9,7 @@ from xxhash import xxh3_128_digest
 
 from conspectus.collection.store import Store
 from conspectus.documents import Document
+from conspectus.readers.merging import SOURCES
 from conspectus.readers.values import jsonable
 
 _encode = msgspec.json.Encoder().encode
@@ -27,18 +28,25 @@ def well_formed(text: str) -> str:
 
 
 def packed(document: Document) -> tuple[bytes, str, str]:
-    """Its fingerprint, which ignores its id and the order of its fields, and its two columns."""
+    """Its fingerprint and its two columns."""
     fields: dict[str, Any] = jsonable(document.fields)
     wording = [document.title, document.text, jsonable(document.url), jsonable(document.keywords)]
     try:
-        fingerprint = xxh3_128_digest(_encode_sorted([wording, fields]))
+        fingerprint = _fingerprint(wording, fields)
     except UnicodeEncodeError:
         wording, fields = json.loads(well_formed(json.dumps([wording, fields], ensure_ascii=False)))
-        fingerprint = xxh3_128_digest(_encode_sorted([wording, fields]))
+        fingerprint = _fingerprint(wording, fields)
     text = wording[1]
     echoes = [name for name, value in fields.items() if value == text and len(text) >= _SHARED]
     stored = _encode(fields | dict.fromkeys(echoes))
     return fingerprint, stored.decode(), _encode([*wording, echoes]).decode()
+
+
+def _fingerprint(wording: list[Any], fields: dict[str, Any]) -> bytes:
+    """It ignores the order of the fields, and which other files were read with this one."""
+    if SOURCES in fields:
+        fields = {name: value for name, value in fields.items() if name != SOURCES}
+    return xxh3_128_digest(_encode_sorted([wording, fields]))
 
 
 def unpacked(id: str, fields: str, wording: str) -> Document:

@@ -29,7 +29,8 @@ MOST_TOKENS = MOST_CHARACTERS // 6
 
 _MOST_COUNT = 255  # by when BM25 has long stopped caring
 _ZONE_END = 1  # the code of what parts a title from its text; it counts as a stop word
-_PER_ROW = ("numbers", "keys", "embeddings", "vectors")
+_OPTIONAL = ("embeddings",)
+_PER_ROW = ("numbers", "keys", "vectors", *_OPTIONAL)
 
 type Arrays = dict[str, Any]
 
@@ -141,7 +142,7 @@ class Segment:
         self._kept.pop(key, None)
 
     def read(self, name: str) -> Any:
-        """The array, without keeping it; None if there is none."""
+        """The array, without keeping it; None if it is optional, and there is none."""
         select = "SELECT type, data FROM arrays WHERE segment = ? AND name = ?"
         for kind, data in self.store.run(select, self.number, name).fetchall():
             if kind == "json":
@@ -149,6 +150,8 @@ class Segment:
             dtype, _, width = kind.partition(" ")
             array = np.frombuffer(data, dtype)
             return array.reshape(self.size, int(width)) if width else array
+        if name not in _OPTIONAL:
+            raise self.store.damaged_index()
         return None
 
     @property

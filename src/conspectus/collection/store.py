@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,10 @@ _TABLES = """
     )
 """
 _INDEXES = ("documents (fingerprint)", "papers (doi)", "papers (title)")
+
+
+class _Alone(sqlite3.Connection):
+    """It locks all others out, and so can read where a full disk has no room for a shared index."""
 
 
 class Store:
@@ -112,7 +117,9 @@ class Store:
             raise self._refusal(error) from error
         finally:
             self._local.connection = outer
-            if connection:
+            if isinstance(connection, _Alone):
+                connection.close()
+            elif connection:
                 connection.rollback()
                 self._idle.append(connection)
                 if self._closed:
@@ -166,13 +173,24 @@ class Store:
         # The log needs files beside the collection. Where there can be none, nothing can change.
         if path.exists() and not os.access(path.parent, os.W_OK) and not self._has_log():
             mode = "ro&immutable=1"
-        return sqlite3.connect(
+        connect = partial(
+            sqlite3.connect,
             f"{path.as_uri()}?mode={mode}",
             timeout=PATIENCE,
             isolation_level=None,
             check_same_thread=False,
             uri=True,
         )
+        connection = connect()
+        try:
+            connection.execute("PRAGMA schema_version").fetchall()
+        except sqlite3.Error as error:
+            connection.close()
+            if not error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
+                raise
+            connection = connect(factory=_Alone)
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        return connection
 
     def _has_log(self) -> bool:
         return Path(f"{self._absolute}-wal").exists()
@@ -244,6 +262,11 @@ class Store:
             connection.execute(f"PRAGMA user_version = {FORMAT}")
             self.created = True
         connection.execute("COMMIT")
+
+    def damaged_index(self) -> ConspectusError:
+        return ConspectusError(
+            "bad_collection", f"The index of {self.path} is damaged. Run refit to make it again."
+        )
 
     def _missing(self) -> ConspectusError:
         return ConspectusError(

@@ -11,7 +11,7 @@ from conspectus.arrays import Bools, Ints, owners, padded, run_starts
 from conspectus.collection import rows
 from conspectus.collection.identities import Identity, as_edited, load_identities
 from conspectus.collection.index import Index
-from conspectus.collection.indexing import fitted
+from conspectus.collection.indexing import fitted, stored_axes
 from conspectus.collection.latent import Axes
 from conspectus.collection.segments import list_segments
 from conspectus.collection.store import Store
@@ -48,7 +48,7 @@ class View:
 
     @cached_property
     def axes(self) -> Axes:
-        return Axes.from_bytes(fitted(self.store, "axes") or b"")
+        return stored_axes(self.store)
 
     @cached_property
     def thesauri(self) -> list[Thesaurus]:
@@ -59,8 +59,8 @@ class View:
 
     @cached_property
     def scheme(self) -> Scheme:
-        if data := fitted(self.store, "scheme"):
-            return Scheme.from_bytes(data)
+        if scheme := fitted(self.store, "scheme", Scheme.from_bytes):
+            return scheme
         from conspectus.pipeline import fit
         from conspectus.sample import Sample
         from conspectus.settings import Settings
@@ -107,12 +107,24 @@ class View:
         homes[documents[firsts], levels[firsts]] = entries[firsts]
         return homes
 
+    @cached_property
+    def leaves(self) -> Bools:
+        """Concepts: whether it has no subtopics."""
+        parents = {outline.parent for outline in self.outlines}
+        return np.array([outline.id not in parents for outline in self.outlines], bool)
+
+    @cached_property
+    def by_concept(self) -> list[Ints]:
+        """Concepts: the positions of its documents, with the dead."""
+        concepts, documents = self.memberships.concepts, owners(self.memberships.starts)
+        ends = np.bincount(concepts, minlength=len(self.outlines)).cumsum()
+        return np.split(documents[concepts.argsort()], ends)[:-1]
+
     def members(self, concepts: Iterable[int]) -> Bools:
         """Positions: whether it is in one of the concepts at those places among the outlines."""
-        wanted = np.zeros(len(self.outlines), bool)
-        wanted[list(concepts)] = True
         members = np.zeros(self.index.width, bool)
-        members[owners(self.memberships.starts)[wanted[self.memberships.concepts]]] = True
+        for concept in concepts:
+            members[self.by_concept[concept]] = True
         return members & self.index.alive
 
     def overview(self) -> Overview:
