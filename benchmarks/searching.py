@@ -17,7 +17,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import fmean, median, quantiles
 
 import bm25s
 import Stemmer
@@ -102,13 +102,14 @@ def report_queries(kind: str, queries: list[str], systems: dict[str, Search]) ->
         {name: timed(partial(search, query)) for name, search in systems.items()}
         for query in queries
     ]
-    print(f"\n{kind:20} median ms   95th ms  × bm25s  hits shared with bm25s")
+    print(f"\n{kind:20} median ms   mean ms   95th ms  × bm25s  hits shared with bm25s")
     peer = median(run["bm25s"][1] for run in runs)
     for name in systems:
         times = [run[name][1] for run in runs]
         shared = sum(len({*run[name][0]} & {*run["bm25s"][0]}) for run in runs) / LIMIT / len(runs)
         middle, slow = median(times), quantiles(times, n=20)[-1]
-        print(f"{name:20}{middle * 1e3:10.2f}{slow * 1e3:10.2f}{middle / peer:9.2f}{shared:8.0%}")
+        figures = "".join(f"{each * 1e3:10.2f}" for each in (middle, fmean(times), slow))
+        print(f"{name:20}{figures}{middle / peer:9.2f}{shared:8.0%}")
 
 
 def report_changes(path: Path, rows: Rows, build: float) -> None:

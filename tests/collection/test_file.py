@@ -32,13 +32,14 @@ def check_whole(collection):
     assert (facts["documents"], facts["language"]) == (40, "en")
     assert (facts["thesauri"], facts["options"]) == (["terms.csv"], {"stop_words": ["seldom"]})
     assert "mortgage7" not in collection
+    abstract = "The lender’s loan, the deposit and the repayment of credit: a fuller abstract."
     assert collection.get("p1") == Document(
         "p1",
         "Interest on a mortgage in arrears",
-        "The lender’s loan, the deposit and the repayment of credit: a fuller abstract.",
+        abstract,
         "https://example.org/p1",
         {
-            "abstract": "The lender’s loan, the deposit and the repayment of credit: a fuller abstract.",
+            "abstract": abstract,
             "doi": "10.1000/example",
             "more": {"pages": [1, 2.5, None]},
             "source_files": ["first.bib", "second.bib"],

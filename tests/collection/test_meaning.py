@@ -88,6 +88,7 @@ def test_a_concept_is_found_by_the_name_that_the_user_gave_it(topics):
 def test_a_large_collection_finds_neighbours_in_the_concept_of_its_best_hits(topics, monkeypatch):
     expected = topics.search("lava", synonyms=False)
     monkeypatch.setattr(ranking, "_ALL_COMPARED", 10)
+    monkeypatch.setattr(ranking, "_CANDIDATES", 2)
     assert topics.search("lava", synonyms=False) == expected
     assert set(ids(expected)) == group("volcano") > set(ids(topics.search("lava", mode="keyword")))
 

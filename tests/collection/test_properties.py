@@ -1,4 +1,5 @@
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conspectus import Collection
+from conspectus.collection import bm25
 
 pytestmark = pytest.mark.filterwarnings("ignore::conspectus.ConspectusWarning")
 
@@ -41,18 +43,21 @@ def test_keyword_search_is_plain_bm25_after_any_changes(changes, query):
             assert set(ids(c.search(f'"{phrase}"', 99))) == having
 
 
-def test_many_segments_give_what_one_does_ties_included(make):
+@pytest.mark.parametrize("per_query", [1, 10**9], ids=["term by term", "all terms at once"])
+def test_many_segments_give_what_one_does_ties_included(make, monkeypatch, per_query):
+    monkeypatch.setattr(bm25, "_PER_QUERY", per_query)
     random = Random(0)
-    held = {str(n): " ".join(random.choices(WORDS, k=random.randint(1, 4))) for n in range(1500)}
+    held = {str(n): " ".join(random.choices(WORDS, k=random.randint(1, 4))) for n in range(13_000)}
     documents = as_documents(held)
     whole, pieces = make(documents), make()
     random.shuffle(documents)
-    for start, end in [(0, 1100), (1100, 1400), (1400, 1480), (1480, 1500)]:
+    for start, end in pairwise([0, 11_000, 12_500, 12_900, 13_000]):
         pieces.add(documents[start:end])
     for query in ["cat", "dog fox fox", '"owl elk" -yak']:
         for limit in (1, 10, 2000):
             hits = whole.search(query, limit, "keyword")
             assert scored(pieces.search(query, limit, "keyword")) == scored(hits)
+            assert hits == whole.search(query, 10**6, "keyword")[:limit]
     best = sorted(plain_bm25(held, "cat owl").values(), reverse=True)[:10]
     assert [hit.score for hit in pieces.search("cat owl", 10, "keyword")] == pytest.approx(best)
 

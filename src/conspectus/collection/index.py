@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import compress, count
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,14 +115,24 @@ class Index:
             sizes = [sum(sizes[at : at + len(parts)]) for at in range(0, len(sizes), len(parts))]
         return Found(sizes, positions, counts)
 
-    def find_all(self, *, headed: bool) -> tuple[dict[str, int], Found]:
-        """As `find`, for every term of a lone segment. With it goes each term's number."""
-        [segment] = self.segments
-        starts, rows, counts, heads = segment.postings
-        sizes, terms = np.diff(starts).tolist(), segment.read("terms")
-        numbers = dict(compress(zip(terms, count(), strict=False), sizes))
-        weighed = np.add(counts, heads if headed else 0, dtype=np.float32)
-        return numbers, Found(sizes, rows.astype(np.intp), weighed)
+    def find_all(self, *, headed: bool) -> tuple[dict[int, int], Found]:
+        """As `find`, for every term. With it goes the number of each code."""
+        codes = self.kept(_vocabulary)
+        parts = []
+        sizes = np.zeros(len(codes), int)
+        for segment in self.segments:
+            lengths = np.diff(segment.postings.starts)
+            terms, lengths = codes.searchsorted(segment["codes"][lengths > 0]), lengths[lengths > 0]
+            parts.append((segment.postings, terms, sizes[terms], lengths))
+            sizes[terms] += lengths
+        starts = offsets(sizes)
+        positions, counts = np.empty(starts[-1], np.intp), np.empty(starts[-1], np.float32)
+        for (postings, terms, before, lengths), first in zip(parts, self.firsts, strict=True):
+            places = ranges(starts[terms] + before, lengths)
+            positions[places] = np.add(postings.rows, first, dtype=np.intp)
+            counts[places] = np.add(postings.counts, postings.headed if headed else 0, dtype="f4")
+        numbers = dict(zip(codes.tolist(), count(), strict=False))
+        return numbers, Found(sizes.tolist(), positions, counts)
 
     def with_phrase(self, codes: Sequence[int]) -> Ints:
         """The position of each occurrence of these terms in a row, be they stop words or not."""

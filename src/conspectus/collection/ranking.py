@@ -30,7 +30,7 @@ _GENERIC = 0.7  # the weight of a word such as "method"
 _LEADERS = 12  # hits by words, whose text and vectors choose the best hits
 _BEST, _DECAY = 5, 0.6  # each of the best hits counts so much less than the one before
 _NEIGHBOURS, _POOL = 30, 220  # the hits that lift others, and those that can be lifted
-_ALL_COMPARED, _CANDIDATES = 15_000, 1_500  # documents; see `_candidates`
+_ALL_COMPARED, _CANDIDATES = 15_000, 1_000  # documents; see `_candidates`
 _FAR = 0.05  # a neighbour counts by its cosine⁴; those that sum to this count half
 _FIRST_TOKENS = 1_000  # of a text, in which pairs are sought
 _TELLING = 30  # terms of a document, by which similar ones are sought
@@ -223,12 +223,12 @@ def _affinity(view: View, hits: Ints, shares: Floats) -> Floats:
 
 
 def _candidates(view: View, scores: Floats, affinity: Floats) -> Ints | None:
-    """Where the documents are too many to compare: the hits so far, and the best ones' concept."""
+    """Which documents to compare, if not all: the hits so far, and the best ones' subtopic."""
     if view.size <= _ALL_COMPARED:
         return None
-    finest = affinity[:-1] * view.leaves
-    hits = best(view.index, scores, _CANDIDATES)
-    if not finest.any():
+    if len(hits := best(view.index, scores, _CANDIDATES)) < _CANDIDATES:
+        return None  # where words find few, the rest matter most
+    if not (finest := affinity[:-1] * view.leaves).any():
         return hits
     return np.concatenate([hits, view.by_concept[finest.argmax()]])
 

@@ -23,7 +23,7 @@ _BELOW = Link.HYPONYM | Link.INSTANCE
 _LEVELS = 6
 # Of one synset, by the number of the query's terms. In a longer query they are only noise.
 _MOST_HYPONYMS = {1: 1_500, 2: 200, 3: 100, 4: 40, 5: 40}
-_RAREST = 8  # of a query's terms, which are all that is looked up
+_RAREST = 5  # of a query's terms, which are all that is looked up
 _LONGEST_NAME = 3  # words
 _MOST_PHRASES = 12  # among the relatives of a query of one term; each takes a search of its own
 _MOST_KEPT = 100_000  # names and synsets
