@@ -35,7 +35,8 @@ def allowed(
     if query and (query.required or query.excluded):
         tests.append(passed := view.index.alive.copy())
         for phrase in set(query.required):
-            passed &= _with_phrase(view.index, phrase)
+            if passed.any():
+                passed &= _with_phrase(view.index, phrase)
         for phrase in set(query.excluded):
             passed &= ~_with_phrase(view.index, phrase)
     if concept is not None:

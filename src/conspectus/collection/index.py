@@ -15,6 +15,7 @@ from conspectus.collection.segments import Segment
 _MOST_FLOATS = 10_000_000  # larger sets of vectors stay in bytes, which is slower to multiply
 # BLAS starts threads for a larger product, and on a busy machine they take 100 times as long.
 _MOST_PRODUCTS = 250_000
+_SCAN_GAIN = 20  # times as fast, for each token, to compare them all as to pick some out
 
 
 class Found(NamedTuple):
@@ -135,7 +136,9 @@ class Index:
         return numbers, Found(sizes.tolist(), positions, counts)
 
     def with_phrase(self, codes: Sequence[int]) -> Ints:
-        """The position of each occurrence of these terms in a row, be they stop words or not."""
+        """The documents with these terms in a row, be they stop words or not. Of two or more
+        terms, each occurrence is listed.
+        """
         wanted = np.array(codes, np.uint64)
         found = [
             _rows_with(segment, wanted) + first
@@ -219,12 +222,15 @@ def _rows_with(segment: Segment, wanted: Ints) -> Ints:
     # Only a term that is never a stop word has all its uses in the postings.
     listed = lows[segment["codes"][highs] & 1 == 0].tolist()
     lists = sorted((postings.rows[slice(*postings.starts[t : t + 2])] for t in listed), key=len)
-    if lists:
-        rows = lists[0]
-        for other in lists[1:3]:
-            rows = rows[other.take(other.searchsorted(rows), mode="clip") == rows]
-        firsts = starts.take(rows)
-        places = ranges(firsts, np.maximum(starts[1:].take(rows) - firsts - len(wanted) + 1, 0))
+    if lists and len(wanted) == 1:
+        return lists[0].astype(np.intp)
+    rows = lists[0] if lists else np.arange(segment.size)
+    for other in lists[1:3]:
+        rows = rows[other.take(other.searchsorted(rows), mode="clip") == rows]
+    firsts = starts.take(rows)
+    lengths = np.maximum(starts[1:].take(rows) - firsts - len(wanted) + 1, 0)
+    if lengths.sum() * _SCAN_GAIN < len(tokens):
+        places = ranges(firsts, lengths)
     else:
         heads = tokens[: max(len(tokens) - len(wanted) + 1, 0)]
         places = np.flatnonzero((heads >= int(lows[0])) & (heads <= int(highs[0])))
