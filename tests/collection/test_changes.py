@@ -4,6 +4,7 @@ import pytest
 from collection.checks import TOPICS, about, concept_of, group, ids, refused
 
 from conspectus import Collection, ConspectusWarning, Document
+from conspectus.collection import indexing, segments
 
 LYNX = Document("new", "Tiger and lynx", "prey, forest, claws, cubs, jungle")
 
@@ -61,6 +62,22 @@ def test_an_emptied_collection_can_be_filled_again(topics):
     assert (len(topics), topics.search("tiger"), topics.overview().concepts) == (0, [], [])
     topics.add(about(*TOPICS))
     assert set(concept_of(topics, "tiger1").documents) == group("tiger")
+
+
+def test_an_edit_of_the_concepts_reads_no_document_again(topics):
+    documents = topics.overview().documents
+    topics.rename(concept_of(topics, "tiger0"), "Hunters")
+    assert topics.overview().documents is documents
+
+
+def test_a_long_add_reports_progress_and_is_the_same_in_worker_processes(make, monkeypatch):
+    alone, stages = make(about(*TOPICS)), set()
+    monkeypatch.setattr(indexing, "_WORTH_WORKERS", 10)
+    monkeypatch.setattr(segments, "MOST_ROWS", 15)
+    shared = make()
+    shared.add(about(*TOPICS), progress=lambda stage, done, total: stages.add(stage))
+    assert {"storing", "indexing"} <= stages
+    assert shared.search("lava loan", 99) == alone.search("lava loan", 99) != []
 
 
 def test_bare_strings_are_refused(news):

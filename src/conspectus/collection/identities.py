@@ -20,7 +20,7 @@ from conspectus.result import Memberships, Outline
 
 _WITNESSES = 20_000  # documents, for all the concepts together
 _SAME = 0.5  # the F-measure from which a new concept is an old one
-_SAME_LABEL = 0.5  # added to it where the labels agree, which suffices if no witness is left
+_SAME_LABEL = 0.1  # added to it among rivals; little, or a subtopic may take its parent's place
 _PIECE = 0.75  # of a new concept's witnesses, to be a piece of a hidden or merged one
 
 
@@ -168,11 +168,12 @@ def _heirs(
     )
     scores = 2 * shared / np.maximum(old_sizes[:, None] + new_sizes, 1)
     namesakes = np.equal.outer([each.label for each, _ in claims], [o.label for o in fitted])
-    scores += _SAME_LABEL * (namesakes & ((shared > 0) | (old_sizes[:, None] == 0)))
+    namesakes &= (shared > 0) | (old_sizes[:, None] == 0)
+    same = (scores >= _SAME) | namesakes
+    merits = (scores + _SAME_LABEL * namesakes)[same]
     heirs: dict[int, Identity] = {}
     taken = set()
-    pairs = np.argwhere(scores >= _SAME)
-    for claim, position in pairs[np.argsort(-scores[scores >= _SAME], kind="stable")].tolist():
+    for claim, position in np.argwhere(same)[np.argsort(-merits, kind="stable")].tolist():
         identity = claims[claim][0]
         if position not in heirs and identity.id not in taken:
             heirs[position] = identity

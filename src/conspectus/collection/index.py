@@ -1,5 +1,6 @@
 """The segments of one revision, side by side. A *position* numbers all their rows in turn."""
 
+import weakref
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -39,7 +40,8 @@ class Index:
     def kept[T](self, make: Callable[..., T], *arguments: Any) -> T:
         """`make(index, *arguments)`, which lasts until a document is added or removed."""
         if (key := (make, *arguments)) not in self._kept:
-            self._kept[key] = make(self, *arguments)
+            # With a cycle, an outdated index would hold its memory until Python looks for those.
+            self._kept[key] = make(weakref.proxy(self), *arguments)
         made: T = self._kept[key]
         return made
 

@@ -79,9 +79,8 @@ def by_meaning(
     if not len(leaders := best(index, scores * found, _LEADERS)):
         return Ranking(scores * 0)
 
-    scores[leaders] += _pairs(index, leaders, query.terms, scorer.entries(weights)) * (
-        _PAIRS / peak
-    )
+    pairs = _pairs(index, leaders, query.terms, scorer.entries(weights))
+    scores[leaders] += pairs * (_PAIRS / peak)
     direction = view.axes.direction(weights) * (_QUERY if by_model is None else _QUERY_BESIDE_MODEL)
     vectors = index.vectors("vectors", leaders)
     first = scores[leaders] + np.maximum(np.vecdot(vectors, direction), 0)
@@ -114,9 +113,8 @@ def telling_terms(view: View, terms: Sequence[str]) -> dict[str, float]:
     """The frequent and distinctive terms of a document that others have too, best first."""
     counts, generic = Counter(terms), generic_terms(view.language)
     holders = view.index.holders(list(map(code_of, counts)))
-    weights = (1 + np.log(list(counts.values()))) * [
-        _GENERIC if t in generic else 1 for t in counts
-    ]
+    shares = [_GENERIC if term in generic else 1 for term in counts]
+    weights = (1 + np.log(list(counts.values()))) * shares
     merits = weights * np.log((view.size + 1) / (holders + 0.5)) * (holders > 1)
     distinct = list(counts)
     chosen = np.argsort(-merits, kind="stable")[:_TELLING].tolist()
