@@ -112,6 +112,21 @@ for n in itertools.count():
     assert markers(news.path) in (after(acknowledged), after(acknowledged + 1))
 
 
+def test_a_killed_writer_leaves_no_worker_behind(news, start):
+    writer = start(
+        news.path,
+        """
+conspectus.collection.indexing._WORTH_WORKERS = 0
+def progress(stage, done, total):
+    if stage == "indexing" and done:
+        os.kill(os.getpid(), signal.SIGKILL)
+collection.add(batch("lost"), progress=progress)
+""",
+    )
+    writer.communicate(timeout=60)  # its output ends only when its workers have
+    assert (writer.returncode, markers(news.path)) == (-signal.SIGKILL, set())
+
+
 @pytest.mark.parametrize("room", [0, 100_000, 600_000])
 def test_a_full_disk_changes_nothing_and_the_add_can_be_repeated(news, start, room):
     """The limit on a file's size fails writes as a full disk does, and needs no privilege."""
