@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 from threadpoolctl import ThreadpoolController
 
-from conspectus.arrays import Floats, Ints, Sparse, offsets, owners, run_starts
+from conspectus.arrays import Floats, Ints, Sparse, offsets, owners, run_starts, sizes_of
 
 _SPARE_DIMENSIONS = 10  # the last few of a randomised SVD are rough
 
@@ -32,14 +32,16 @@ def tally(
     if values is None:
         keys.sort()
         starts = run_starts(keys)
-        sums = np.diff(starts).astype(np.float32)
+        sums = sizes_of(starts).astype(np.float32)
     else:
-        order = np.argsort(keys, kind="stable")
+        order = keys.argsort(kind="stable")
         keys = keys[order]
         starts = run_starts(keys)
         sums = np.add.reduceat(values[order], starts[:-1])
-    cell_rows, cell_columns = np.divmod(keys[starts[:-1]], max(width, 1))
-    return sparse(sums, cell_columns, offsets(np.bincount(cell_rows, minlength=height)), width)
+    cells = keys[starts[:-1]]
+    firsts = np.arange(height + 1, dtype=keys.dtype) * width
+    bounds = cells.searchsorted(firsts)
+    return sparse(sums, cells - firsts[:-1].repeat(sizes_of(bounds)), bounds, width)
 
 
 def with_values(matrix: Sparse, values: Floats) -> Sparse:
@@ -52,9 +54,10 @@ def row_lengths(matrix: Sparse) -> Floats:
 
 
 def normalised(matrix: Sparse) -> Sparse:
-    """Each row scaled to length 1."""
+    """Scale each row to length 1, in place."""
     lengths = np.maximum(row_lengths(matrix), 1e-12).astype(np.float32)
-    return with_values(matrix, matrix.data / np.repeat(lengths, np.diff(matrix.indptr)))
+    matrix.data /= lengths.repeat(sizes_of(matrix.indptr))
+    return matrix
 
 
 def leading(matrix: Sparse, most: int) -> Sparse:

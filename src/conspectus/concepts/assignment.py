@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from conspectus.arrays import Bools, Floats, Ints, Sparse, offsets, owners, run_starts
+from conspectus.arrays import Bools, Floats, Ints, Sparse, offsets, owners, run_starts, sizes_of
 from conspectus.concepts.groups import Group, Grouping, flattened
 from conspectus.matrices import normalised, tally
 from conspectus.result import Memberships
@@ -60,12 +60,12 @@ class Rule:
         if not len(self.parents):
             return homes
         families = run_starts(self.parents)
-        best = np.maximum.reduceat(scores, families[:-1], axis=1).repeat(np.diff(families), axis=1)
+        best = np.maximum.reduceat(scores, families[:-1], axis=1).repeat(sizes_of(families), axis=1)
         members = (scores > self.floors) & (scores >= best * self.rivalries)
         # A document that is as near to many centroids as to one belongs only to the nearest.
         rivals = members & (self.rivalries > 0)
         crowded = np.add.reduceat(rivals, families[:-1], axis=1, dtype=np.int16) > _MOST_RIVALS
-        members &= ~(rivals & crowded.repeat(np.diff(families), axis=1) & (scores < best))
+        members &= ~(rivals & crowded.repeat(sizes_of(families), axis=1) & (scores < best))
         members |= homes
         members[:, families[1] :] &= members[:, self.parents[families[1] :]]
         return members
@@ -120,6 +120,6 @@ def _rule(groups: list[Group], parents: Ints, vectors: Sparse) -> tuple[Rule, Bo
 
 def _row_peaks(matrix: Sparse) -> Floats:
     """For each stored value, the largest of its row."""
-    lengths = np.diff(matrix.indptr)
+    lengths = sizes_of(matrix.indptr)
     peaks = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][lengths > 0])
     return peaks.repeat(lengths[lengths > 0])

@@ -1,12 +1,12 @@
 """How well each phrase would do as a label, whatever it labels, and how to spell it."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, best_first, ranges
+from conspectus.arrays import Floats, Ints, best_first, ranges, sizes_of
 from conspectus.concepts.study import Study
-from conspectus.text.corpus import BREAK, CONTENT, FULL_STOP, KEYWORDS, STOP, TEXT, TITLE, WEAK
+from conspectus.text.corpus import CONTENT, FULL_STOP, KEYWORDS, STOP, TITLE, WEAK
 from conspectus.text.phrases import LONGEST_PHRASE, Phrases
 from conspectus.text.words import join_words
 
@@ -23,7 +23,7 @@ def merits(study: Study) -> Floats:
     phrases, corpus = study.phrases, study.corpus
     if not len(phrases):
         return np.zeros(0)
-    sizes = np.minimum(np.diff(phrases.starts), _ENOUGH)
+    sizes = np.minimum(sizes_of(phrases.starts), _ENOUGH)
     occurrences = _spread(phrases, np.arange(len(phrases)), sizes)
     owner = np.repeat(np.arange(len(phrases)), sizes)
     uses = _fitness_of_uses(study, occurrences, occurrences + phrases.lengths[owner] - 1)
@@ -54,7 +54,7 @@ def merits(study: Study) -> Floats:
 
 def label_candidates(study: Study, most: int) -> tuple[Ints, Floats]:
     """The commonest good labels that enough documents have, best first, and their merits."""
-    merit, sizes = merits(study), np.diff(study.phrases.documents.indptr)
+    merit, sizes = merits(study), sizes_of(study.phrases.documents.indptr)
     best = best_first(merit * sizes * (sizes >= study.least) * (merit >= _PASSABLE), most)
     if study.settings.banned_labels:
         allowed = [not study.bans(capitalised(spelling(study, each))) for each in best.tolist()]
@@ -65,8 +65,7 @@ def label_candidates(study: Study, most: int) -> tuple[Ints, Floats]:
 def _fitness_of_uses(study: Study, firsts: Ints, lasts: Ints) -> Floats:
     """For each occurrence, how much it looks like a whole noun phrase."""
     corpus, lexicon = study.corpus, study.lexicon
-    lengths = np.fromiter(map(len, corpus.words), np.int32, len(corpus.words))
-    joined = corpus.joined
+    joined, lone = corpus.shapes
     first, last, following = corpus.tokens[firsts], corpus.tokens[lasts], corpus.tokens[lasts + 1]
     nouns, modifiers = lexicon.nouns, np.minimum(1, lexicon.nouns + lexicon.adjectives)
     fitness = 0.05 + 0.95 * np.minimum(1, 1.6 * nouns[last])
@@ -74,7 +73,6 @@ def _fitness_of_uses(study: Study, firsts: Ints, lasts: Ints) -> Floats:
     fitness *= np.where(joined[first] | joined[following], 0.1, 1)  # half of "state-of-the-art"
     goes_on = (corpus.roles[lasts + 1] == CONTENT) * nouns[following]
     fitness *= 1 - 0.45 * goes_on
-    lone = lengths == 1
     if corpus.language in ("zh", "ja"):
         fitness *= np.where(lone[first] | lone[last], 0.3, 1)
     else:  # the initial of "James M. Cain"
@@ -93,13 +91,14 @@ def spelling(study: Study, phrase: int) -> str:
     phrases, corpus = study.phrases, study.corpus
     length = int(phrases.lengths[phrase])
     positions = phrases.positions[phrases.starts[phrase] : phrases.starts[phrase + 1]][:_ENOUGH]
-    rows = corpus.tokens[positions[:, None] + np.arange(length)]
-    running = (corpus.token_zones[positions] == TEXT) & (corpus.roles[positions - 1] != BREAK)
-    votes = (0.05 + study.lexicon.nouns[rows[:, -1]]) * np.where(running, 1, 0.2)
-    tally: Counter[tuple[int, ...]] = Counter()
-    for row, vote in zip(map(tuple, rows.tolist()), votes.tolist(), strict=True):
-        tally[row] += vote
-    best = max(tally, key=lambda row: tally[row] * _appeal(corpus.words[row[-1]]))
+    rows = corpus.tokens[positions[:, None] + np.arange(length)].tolist()
+    tally: defaultdict[tuple[int, ...], float] = defaultdict(float)
+    for row, running in zip(map(tuple, rows), corpus.running[positions].tolist(), strict=True):
+        tally[row] += 1 if running else 0.2
+    nouns = study.lexicon.nouns
+    best = max(
+        tally, key=lambda row: tally[row] * (0.05 + nouns[row[-1]]) * _appeal(corpus.words[row[-1]])
+    )
     words = [corpus.words[word] for word in best]
     shouted = all(word.isupper() for word in words) and max(map(len, words)) > _LONGEST_ACRONYM
     if shouted and study.lexicon.known[list(best)].all():

@@ -50,6 +50,8 @@ def _synonyms(
 ) -> list[tuple[str, ...]]:
     """For each concept, the other labels of its sense that its documents use."""
     labels = [sense.labels if sense and len(sense.labels) > 1 else () for sense in senses]
+    if not any(labels):
+        return labels
     phrases = study.phrases.find([*heads, *(label for each in labels for label in each)])
     synonyms, start = [], len(heads)
     for number, each in enumerate(labels):

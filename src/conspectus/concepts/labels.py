@@ -1,12 +1,21 @@
 """Labels and terms for groups: the phrases that are common in each and rare outside it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from conspectus.arrays import Bools, Floats, Ints, best_first, locate, owners, padded, ranges
+from conspectus.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    best_first,
+    locate,
+    owners,
+    padded,
+    sizes_of,
+)
 from conspectus.concepts.candidates import capitalised, merits, spelling
 from conspectus.concepts.groups import Group
 from conspectus.concepts.study import Study
@@ -45,9 +54,12 @@ class Labeller:
         self._members = tally(memberships.concepts, owners(memberships.starts), shape)
         mentions = np.minimum(self._holders.data, _MENTIONS if study.long else 1) ** 0.6
         self._present = with_values(self._holders, mentions)
-        self._counts = (self._present @ self._members.T.tocsr()).T.tocsr()  # groups × phrases
+        self._counts = self._members @ self._present.T  # groups × phrases
+        self._counts.sort_indices()
         self._scores, self._distinctions = self._rate(parents)
         self._words = study.corpus.usual_words
+        synsets = study.lexicon.synsets[self._words]
+        self._senses = np.where(synsets >= 0, -1 - synsets, np.arange(len(synsets))) * study.topical
         self._used: defaultdict[int, set[Meaning | str]] = defaultdict(set)  # by parent
 
     def name(self, number: int, group: Group) -> Naming:
@@ -85,9 +97,9 @@ class Labeller:
         counts, phrases = self._counts, self._phrases
         groups, columns = owners(counts.indptr), counts.indices
         cells = groups.astype(np.int64) * len(phrases) + columns
-        sizes = np.diff(self._members.indptr)
+        sizes = sizes_of(self._members.indptr)
         # A subtopic must stand out from its parent, and a concept from everything.
-        rivals = self._present.sum(axis=1)[columns]
+        rivals = np.add.reduceat(self._present.data, self._present.indptr[:-1])[columns]
         scope = padded(sizes, len(self._study))[parents]
         inner = np.flatnonzero(parents[groups] >= 0)
         above = parents[groups[inner]] * len(phrases) + columns[inner]
@@ -116,40 +128,34 @@ class Labeller:
         self, number: int, phrases: Ints, scores: Floats, used: set[Meaning | str]
     ) -> dict[int, str]:
         """The best phrase, and another if that names many of the documents that lack it."""
-        first = next(self._usable(phrases, used), None)
-        if first is None:
+        rated = dict(zip(phrases.tolist(), scores.tolist(), strict=True))
+        for first in rated:
+            if text := self._available(first, used):
+                break
+        else:
             return {}
-        members = np.zeros(len(self._study), bool)
-        members[self._members.indices[slice(*self._members.indptr[number : number + 2])]] = True
-        size, lacking = members.sum(), members.copy()
-        holders, terms = self._holders, self._phrases.terms
-        lacking[holders.indices[slice(*holders.indptr[first[0] : first[0] + 2])]] = False
-        if size - lacking.sum() >= _COVERED * size:
-            return dict([first])
-        lengths = holders.indptr[phrases + 1] - holders.indptr[phrases]
-        documents = holders.indices[ranges(holders.indptr[phrases], lengths)]
-        starts = np.cumsum(lengths) - lengths
-        new = np.add.reduceat(lacking[documents], starts, dtype=np.int32)
-        gains = (
-            scores
-            * (new >= max(3, _LEAST_NEW * size))
-            * new
-            / np.add.reduceat(members[documents], starts, dtype=np.int32)
-        )
-        own = terms[first[0], : self._phrases.lengths[first[0]]]
-        gains *= ~(terms[phrases, :, None] == own).any(axis=(1, 2))
-        gains *= self._phrases.lengths[phrases] + len(own) <= _LONGEST_PAIR
-        gains *= gains >= _WORTH_ADDING * scores[phrases == first[0]]
-        others = phrases[best_first(gains, 3)]
-        for second in self._usable(others, used | {self._meaning(first[0])}):
-            if not self._study.bans(capitalised(self._joined([first[1], second[1]]))):
-                return dict([first, second])
-        return dict([first])
+        members = set(_row(self._members, number))
+        lacking = members.difference(_row(self._holders, first))
+        needed = max(3, _LEAST_NEW * len(members))
+        if len(lacking) < max(needed, (1 - _COVERED) * len(members)):
+            return {first: text}
+        own, least, gains = self._terms(first), _WORTH_ADDING * rated[first], {}
+        for other, score in rated.items():
+            if score < least:
+                break
+            terms = self._terms(other)
+            if len(own) + len(terms) <= _LONGEST_PAIR and set(own).isdisjoint(terms):
+                holding = members.intersection(_row(self._holders, other))
+                if (new := len(holding & lacking)) >= needed:
+                    gains[other] = score * new / len(holding)
+        for other in sorted(gains, key=gains.__getitem__, reverse=True)[:3]:
+            second = gains[other] >= least and self._available(other, used | {self._meaning(first)})
+            if second and not self._study.bans(capitalised(self._joined([text, second]))):
+                return {first: text, other: second}
+        return {first: text}
 
-    def _usable(self, phrases: Ints, used: set[Meaning | str]) -> Iterator[tuple[int, str]]:
-        for phrase in phrases.tolist():
-            if text := self._available(phrase, used):
-                yield phrase, text
+    def _terms(self, phrase: int) -> list[int]:
+        return list(filter(None, self._phrases.terms[phrase].tolist()))
 
     def _available(self, phrase: int, used: set[Meaning | str]) -> str | None:
         if self._meaning(phrase) in used:
@@ -158,13 +164,9 @@ class Labeller:
         return None if text.casefold() in used or self._study.bans(capitalised(text)) else text
 
     def _meaning(self, phrase: int) -> Meaning:
-        study = self._study
-        if known := study.senses.get(phrase):
+        if known := self._study.senses.get(phrase):
             return frozenset([known[1].node])
-        terms = self._phrases.terms[phrase]
-        terms = terms[study.topical[terms]]
-        synsets = study.lexicon.synsets[self._words[terms]]
-        return frozenset(np.where(synsets >= 0, -1 - synsets, terms).tolist())
+        return frozenset(filter(None, self._senses[self._phrases.terms[phrase]].tolist()))
 
     def _joined(self, texts: list[str]) -> str:
         english = self._study.corpus.language == "en" and not any(" and " in t for t in texts)
@@ -178,3 +180,9 @@ class Labeller:
         if start and start.casefold() not in used and not self._study.bans(capitalised(start)):
             return start
         return f"Concept {number + 1}"
+
+
+def _row(matrix: Sparse, row: int) -> list[int]:
+    """The columns that it has."""
+    columns: list[int] = matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]].tolist()
+    return columns

@@ -221,7 +221,7 @@ def study_sample(sample: Sample, settings: Settings, progress: Progress) -> Stud
         opening = sample.documents[:_DETECTION_SAMPLE]
         language = detect_language(each.text or each.title for each in opening)
     corpus = analyse(documents, language)
-    boilerplate = find_boilerplate(corpus, np.isin(np.arange(len(documents)), firsts))
+    boilerplate = find_boilerplate(corpus, np.bincount(firsts, minlength=len(documents)) > 0)
     corpus = controlled(without_boilerplate(corpus, boilerplate), settings)
     share = sample.copies.sum() / max(sample.total, 1)
     least = max(min(settings.min_size, 2), round(settings.min_size * share))

@@ -39,7 +39,9 @@ def term_vectors(stems: Sequence[str]) -> Floats:
     """Stems × dimensions: unit rows, close for synonyms and other relatives; 0 where unknown."""
     net = wordnet()
     found = net.find_stems(stems)
-    return unit_rows(net.vectors(np.maximum(found, 0))) * (found >= 0)[:, None]
+    vectors = net.vectors(np.maximum(found, 0))
+    vectors *= ((found >= 0) / np.sqrt(np.vecdot(vectors, vectors) + 1e-9))[:, None]
+    return vectors
 
 
 def gists(vectors: Sparse, terms: Floats) -> Floats:

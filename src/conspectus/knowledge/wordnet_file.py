@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from conspectus.arrays import Ints, offsets
+from conspectus.arrays import Ints, locate, offsets
 
 PATH = Path(__file__).parent / "data" / "wordnet.bin"
 
@@ -53,7 +53,4 @@ def digests(strings: Sequence[str]) -> Ints:
 
 def positions(strings: Sequence[str], table: Ints) -> Ints:
     """Where each string's digest is in a sorted table, or -1."""
-    wanted = digests(strings)
-    found = table.searchsorted(wanted)
-    found[table.take(found, mode="clip") != wanted] = -1
-    return found
+    return locate(digests(strings), table)

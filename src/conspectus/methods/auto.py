@@ -15,6 +15,7 @@ _SNIPPET = 35  # terms
 _MOST_CONCEPTS, _MOST_SUBTOPICS = 15, 6  # by linkage
 # The share of the average similarity below which two groups stay apart.
 _CONCEPTS_APART, _SUBTOPICS_APART = 0.8, 0.95
+_SHARED = 0.8
 
 
 def find_groups(study: Study) -> Grouping:
@@ -43,17 +44,25 @@ def _query_phrases(study: Study) -> Ints | None:
     return np.flatnonzero(mixed & (phrases.contained < 1))
 
 
-def _by_linkage(similarities: Floats, study: Study) -> tuple[Ints, Split]:
-    def split(rows: Ints) -> Ints:
-        inner = linkage.enriched(similarities[rows][:, rows])
-        return linkage.natural_parts(inner, _MOST_SUBTOPICS, _SUBTOPICS_APART)
-
-    enriched = linkage.enriched(similarities)
-    parts = linkage.natural_parts(enriched, _MOST_CONCEPTS, _CONCEPTS_APART)
+def _by_linkage(direct: Floats, study: Study) -> tuple[Ints, Split]:
+    similarities = linkage.enriched(direct)
+    mean = float(similarities.mean())
+    tree = linkage.link_all(similarities, mean)
+    tight = tree.cut(mean)
+    parts = linkage.natural_parts(similarities, tight, _MOST_CONCEPTS, _CONCEPTS_APART * mean)
     if not study.settings.count:
-        parts = linkage.without_loose(similarities, parts)
-    found = len(np.unique(parts[parts >= 0]))
-    count = study.settings.count or study.at_detail(found)
+        parts = linkage.without_loose(direct, parts)
+    found = np.count_nonzero(np.bincount(parts + 1)[1:])
+    count = study.settings.count or study.at_detail(int(found))
     if count != found:
-        parts = linkage.so_many_parts(enriched, parts, min(count, len(study.firsts)))
+        parts = linkage.so_many_parts(similarities, parts, tight, min(count, len(study.firsts)))
+
+    def split(rows: Ints) -> Ints:
+        inner = similarities[rows][:, rows]
+        mean = float(inner.mean())
+        # What all of a concept's documents share would draw them all to its largest subtopic.
+        inner = np.maximum(inner - _SHARED * mean, 0)
+        least = _SUBTOPICS_APART * float(inner.mean())
+        return linkage.natural_parts(inner, tree.cut(mean)[rows], _MOST_SUBTOPICS, least)
+
     return parts, split

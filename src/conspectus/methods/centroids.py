@@ -16,7 +16,7 @@ _PRIOR = 2.0  # the corpus's own term rates weigh as much as this many average p
 
 def renumbered(parts: Ints) -> Ints:
     """Numbered from 0 without gaps."""
-    numbers: Ints = (np.cumsum(np.bincount(parts) > 0) - 1)[parts]
+    numbers: Ints = ((np.bincount(parts) > 0).cumsum() - 1)[parts]
     return numbers
 
 

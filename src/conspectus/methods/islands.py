@@ -4,7 +4,8 @@ import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse, best_first, padded
 from conspectus.matrices import indicator, leading, row_lengths
-from conspectus.methods.linkage import largest, link
+from conspectus.methods.linkage import largest, link_all
+from conspectus.methods.similarity import cosines
 
 _STRAYS = 0.06  # the share of the documents that is searched: those that fit their parts worst
 _FEWEST = 6  # documents
@@ -22,9 +23,9 @@ def find_islands(vectors: Sparse, parts: Ints) -> tuple[Ints, Ints]:
     usual, islands = np.median(fits), _among_strays(vectors, fits)
     for _ in range(2):  # an island draws in those of its kind that were not among the worst
         if islands.max() >= 0:
-            cosines = _cosines(vectors, islands)
-            drawn = cosines.max(axis=1) > _DRAW * np.maximum(fits, usual / 4)
-            islands = largest(np.where(drawn, cosines.argmax(axis=1), -1), len(parts), _FEWEST)
+            pulls = _pulls(vectors, islands)
+            drawn = pulls.max(axis=1) > _DRAW * np.maximum(fits, usual / 4)
+            islands = largest(np.where(drawn, pulls.argmax(axis=1), -1), len(parts), _FEWEST)
     if islands.max() < 0:
         return islands, islands[:0]
     members = np.flatnonzero(islands >= 0)
@@ -42,9 +43,10 @@ def _among_strays(vectors: Sparse, fits: Floats) -> Ints:
     strays = filled[np.argsort(fits[filled], kind="stable")[: int(_STRAYS * len(filled))]]
     islands = np.full(len(fits), -1)
     if len(strays) > _FEWEST:
-        similarities = (vectors[strays] @ vectors[strays].T).toarray()
+        similarities = cosines(vectors[strays])
         np.fill_diagonal(similarities, 0)
-        found = link(similarities, np.arange(len(strays)), _ALIKE * float(similarities.mean()))
+        least = _ALIKE * float(similarities.mean())
+        found = link_all(similarities, least).cut(least)
         islands[strays] = largest(found, len(strays), _FEWEST // 2)
     return islands
 
@@ -60,11 +62,11 @@ def _breadths(vectors: Sparse, islands: Ints) -> Floats:
 
 
 def _fits(vectors: Sparse, parts: Ints) -> Floats:
-    fits: Floats = _cosines(vectors, parts)[np.arange(len(parts)), parts]
+    fits: Floats = _pulls(vectors, parts)[np.arange(len(parts)), parts]
     return fits
 
 
-def _cosines(vectors: Sparse, parts: Ints) -> Floats:
+def _pulls(vectors: Sparse, parts: Ints) -> Floats:
     """Documents × parts: the cosine with the centroid of the part's other documents."""
     sums = indicator(parts, int(parts.max()) + 1) @ vectors
     products: Floats = vectors @ sums.T.toarray()

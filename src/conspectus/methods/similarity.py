@@ -8,12 +8,19 @@ from conspectus.knowledge.associations import gists
 # What each adds, as a multiple of the average cosine of the documents' own terms.
 _WORDNET = 2.0
 _MODEL = 5.0
+_BLOCK = 128  # documents
+
+
+def cosines(vectors: Sparse) -> Floats:
+    """Documents × documents. Few are 0, so a sparse product would be slower."""
+    starts = range(0, vectors.shape[0], _BLOCK)
+    blocks = [vectors[start : start + _BLOCK] for start in starts] if starts[1:] else [vectors]
+    return np.hstack([vectors @ block.toarray(order="F").T for block in blocks])
 
 
 def pairwise(vectors: Sparse, terms: Floats | None, embeddings: Floats | None) -> Floats:
     """Documents × documents: the cosine, raised where WordNet or the model sees a likeness."""
-    similarities: Floats = (vectors @ vectors.T).toarray()
-    size = len(similarities)
+    similarities, size = cosines(vectors), vectors.shape[0]
     mean = max(float(similarities.sum() - similarities.trace()) / size**2, 1e-3)
     if embeddings is not None:
         meanings, weight = unit_rows(embeddings - embeddings.mean(axis=0)), _MODEL

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Bools, Ints, locate, run_starts
+from conspectus.arrays import Bools, Ints, locate, run_starts, sizes_of
 from conspectus.text.corpus import CONTENT, FULL_STOP, TEXT, Corpus
 
 _FEWEST_DOCUMENTS = 3
@@ -27,7 +27,7 @@ def find_boilerplate(corpus: Corpus, distinct: Bools) -> Ints:
     codes, documents = sentences.codes[counted], sentences.documents[counted]
     order = np.argsort(codes, kind="stable")
     starts = run_starts(codes[order])
-    firsts, sizes = starts[:-1], np.diff(starts)
+    firsts, sizes = starts[:-1], sizes_of(starts)
     repeated = sizes >= max(_FEWEST_DOCUMENTS, _LEAST_SHARE * distinct.sum())
     if not repeated.any():
         return codes[:0]
@@ -55,7 +55,7 @@ def _sentences(corpus: Corpus) -> _Sentences:
     starts = bounds[:-1]
     content = np.add.reduceat(corpus.roles == CONTENT, starts, dtype=np.int32)
     return _Sentences(
-        np.diff(bounds),
+        sizes_of(bounds),
         corpus.token_documents[starts],
         np.add.reduceat(corpus.codes[corpus.token_terms], starts),
         content * (corpus.token_zones[starts] == TEXT),

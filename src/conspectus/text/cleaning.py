@@ -15,6 +15,7 @@ _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}|mml:\w+){_REST_OF_TAG}", re.IGNORECA
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}|(?:jats|o):[\w-]+){_REST_OF_TAG}", re.IGNORECASE)
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_COMMON_ENTITIES = {each: html.unescape(each) for each in ("&amp;", "&lt;", "&gt;", "&quot;")}
 _MOST_ESCAPES = 3
 _TEX_MARKS = dict(zip("`'^~\"cv", "\u0300\u0301\u0302\u0303\u0308\u0327\u030c", strict=True))
 # Only inside a word, where the backslash escapes no quotation mark: Schr\"odinger, Amp{\`e}re.
@@ -28,12 +29,18 @@ def plain(text: str) -> str:
     for _ in range(_MOST_ESCAPES):
         if "&" not in text:
             break
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        text, found = _ENTITY.subn(_unescaped, text)
+        if not found:
+            break
     if "\\" in text:
         text = _TEX_ACCENT.sub(_accented, text)
     if "<" in text:
         text = _BLOCK_TAG.sub("\n\n", _INLINE_TAG.sub("", _HIDDEN.sub(" ", text)))
     return text
+
+
+def _unescaped(entity: re.Match[str]) -> str:
+    return _COMMON_ENTITIES.get(entity[0]) or html.unescape(entity[0])
 
 
 def _accented(command: re.Match[str]) -> str:
@@ -48,7 +55,7 @@ _NOTICE = re.compile(
     r"|this article is protected by copyright|\(?psyc(?:info|INFO) database record[^\n]*",
     re.IGNORECASE,
 )
-_NOTICE_SIGNS = ("©", "opyright", "OPYRIGHT", "ights reserved", "ights Reserved", ") 20", ") 19")
+_NOTICE_SIGNS = ("©", "opyright", "OPYRIGHT", "eserved", "c) 20", "C) 20", "c) 19", "C) 19")
 _SIGN_OFF = re.compile(
     r"\n[ \t]*(?:--[ \t]*\r?\n|sent from my |(?:(?:best|kind|warm|many|with) )*"
     r"(?:regards|wishes|thanks|thank you|cheers|(?:yours )?sincerely|best),?[ \t]*\r?\n)",
@@ -59,11 +66,13 @@ _LONGEST_SIGNATURE = 400  # characters
 
 def without_notices(text: str) -> str:
     """The text without copyright notices, and without a signature at its end."""
-    tail = max(0, len(text) - _LONGEST_SIGNATURE)
-    if (sign_off := _SIGN_OFF.search(text, tail)) and text[: sign_off.start()].strip():
-        text = text[: sign_off.start()]
-    if any(map(text.__contains__, _NOTICE_SIGNS)):
-        return _NOTICE.sub(" . ", text)
+    if "\n" in text:
+        sign_off = _SIGN_OFF.search(text, max(0, len(text) - _LONGEST_SIGNATURE))
+        if sign_off and text[: sign_off.start()].strip():
+            text = text[: sign_off.start()]
+    for sign in _NOTICE_SIGNS:
+        if sign in text:
+            return _NOTICE.sub(" . ", text)
     return text
 
 

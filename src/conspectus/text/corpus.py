@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count, repeat
+from itertools import compress, count, repeat
+from operator import not_
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from conspectus.arrays import Bools, Ints, offsets, owners, ranges
+from conspectus.arrays import Bools, Ints, offsets, owners, ranges, sizes_of
 from conspectus.documents import Document
-from conspectus.text.cleaning import excerpt, plain, without_notices
+from conspectus.text.cleaning import LONGEST_TEXT, excerpt, plain, without_notices
 from conspectus.text.languages import LANGUAGES, stop_word_languages
 from conspectus.text.words import (
     JOINERS,
@@ -34,9 +35,11 @@ ZONES = 4
 
 FULL_STOP = 1  # the word that every sentence and every zone ends with; 0 is any lesser break
 _BREAK_WORDS = ("", ".", LINE)
-_URL_NOISE = re.compile(r"^\w+://(?:www\d?\.)?|[?#].*|\.(?:com|org|net|[sx]?html?|php|aspx?)\b")
-_URL_WORD = re.compile(r"[^\W\d_]{3,}")
+_URL_WORD = re.compile(  # what the group misses is noise
+    r"^\w+://(?:www\d?\.)?|\.(?:com|org|net|[sx]?html?|php|aspx?)\b|([^\W\d_]{3,})|[?#].*"
+)
 _PARTICLES = frozenset({"-up", "-off", "-out", "-down"})  # so that a phrase may end in "top-up"
+_FIRST_IDEOGRAPH = 0x2E80  # from here on, one character can be a word
 _FOREIGN_SHARE = 0.2  # of a document's words that must be another language's stop words
 
 
@@ -70,8 +73,15 @@ class Corpus:
     @cached_property
     def token_zones(self) -> Ints:
         return np.repeat(
-            np.tile(np.arange(ZONES, dtype=np.int8), len(self)), np.diff(self.zone_starts)
+            np.tile(np.arange(ZONES, dtype=np.int8), len(self)), sizes_of(self.zone_starts)
         )
+
+    @cached_property
+    def running(self) -> Bools:
+        """Tokens: whether it is inside a sentence of the text, where a capital means a name."""
+        inside: Bools = self.token_zones == TEXT
+        inside[1:] &= self.roles[:-1] != BREAK
+        return inside
 
     @cached_property
     def codes(self) -> Ints:
@@ -81,15 +91,17 @@ class Corpus:
     @cached_property
     def usual_words(self) -> Ints:
         """Terms: its commonest spelling."""
-        order = np.argsort(np.bincount(self.tokens, minlength=len(self.words)), kind="stable")
+        order = np.bincount(self.tokens, minlength=len(self.words)).argsort(kind="stable")
         ranks = np.zeros(len(self.terms), np.int64)
         np.maximum.at(ranks, self.term_of[order], np.arange(len(order)))
         return order[ranks]
 
     @cached_property
-    def joined(self) -> Bools:
-        """Words: whether it is tied to the word before, as the last in "top-up" is."""
-        return _are_joined(self.words)
+    def shapes(self) -> tuple[Bools, Bools]:
+        """Words: whether it is tied to the one before, as "-up" is, and whether it is one letter."""
+        characters, starts = _characters(self.words)
+        firsts, lone = characters[starts[:-1], None], sizes_of(starts) == 2
+        return (firsts == list(map(ord, JOINERS))).any(axis=1) & ~lone, lone
 
     def without(self, dropped: Bools) -> Corpus:
         """The corpus with breaks in place of those tokens."""
@@ -107,14 +119,14 @@ def term_codes(terms: Sequence[str]) -> Ints:
 def analyse(documents: Iterable[Document], language: str, *, whole: bool = False) -> Corpus:
     """Clean, split, fold and stem. Unless `whole`, an excerpt stands for a very long text."""
     pieces, piece_tokens, zone_starts = _split_at_spaces(documents, whole)
-    words, word_tokens, piece_starts = _split_pieces(pieces, language)
-    lengths = np.diff(piece_starts)[piece_tokens]
+    words, word_tokens, piece_starts, piece_lengths = _split_pieces(pieces, language)
+    lengths = piece_lengths[piece_tokens]
     tokens = word_tokens[ranges(piece_starts[piece_tokens], lengths)]
     zone_starts = offsets(lengths)[zone_starts]
 
     breaks = [""] * len(_BREAK_WORDS)
-    forms = breaks + bare(words[len(breaks) :], language)
-    stemmed = breaks + stems(words[len(breaks) :], language)
+    forms = bare(words[len(breaks) :], language)
+    forms, stemmed = breaks + forms, breaks + stems(words[len(breaks) :], language, forms)
     terms = sorted(set(stemmed))
     number = dict(zip(terms, count(), strict=False))
     term_of = np.fromiter(map(number.__getitem__, stemmed), np.int32, len(words))
@@ -126,63 +138,67 @@ def analyse(documents: Iterable[Document], language: str, *, whole: bool = False
 
 def _zones(document: Document, whole: bool) -> tuple[str, str, str, str]:
     title, text, url = document.title, document.text, document.url
-    if not whole:
+    if not whole and len(title) + len(text) > LONGEST_TEXT:
         title, text = excerpt(title), excerpt(text)
     text = without_notices(plain(text))
     if "\n" in text:
         text = text.replace("\r", "").replace("\n\n", " . ")
-    return (
-        plain(title),
-        text,
-        " . ".join(document.keywords),
-        " , ".join(_URL_WORD.findall(_URL_NOISE.sub(" ", url))) if url else "",
-    )
+    address = " , ".join(filter(None, _URL_WORD.findall(url))) if url else ""
+    return plain(title), text, " . ".join(document.keywords), address
 
 
 def _split_at_spaces(documents: Iterable[Document], whole: bool) -> tuple[list[str], Ints, Ints]:
     """Splitting at spaces is cheap, and leaves the costly work to be done once a distinct piece."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     number, full_stop = numbers.__getitem__, numbers["."]
-    tokens, starts = array("i"), [0]
+    tokens: list[int] = []
+    starts = [0]
     for document in documents:
         for zone in _zones(document, whole):
             if zone:
-                tokens.extend(map(number, zone.split()))
+                tokens += map(number, zone.split())
                 tokens.append(full_stop)
             starts.append(len(tokens))
-    return list(numbers), np.frombuffer(tokens, np.int32), np.array(starts)
+    return list(numbers), np.frombuffer(array("i", tokens), np.int32), np.array(starts)
 
 
-def _split_pieces(pieces: list[str], language: str) -> tuple[list[str], Ints, Ints]:
+def _split_pieces(pieces: list[str], language: str) -> tuple[list[str], Ints, Ints, Ints]:
+    """The distinct words, the pieces' words in a row, and each piece's start and length there."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     *_, line = (numbers[word] for word in _BREAK_WORDS)
     numbers.update(dict.fromkeys(SENTENCE_ENDS, FULL_STOP))
-    found = split_words(LINE.join([*pieces, ""]), language)
+    whole = [piece.isalpha() and piece.isascii() for piece in pieces]  # a word as it stands
+    found = split_words(LINE.join([*compress(pieces, map(not_, whole)), ""]), language)
+    first_whole = len(found)
+    found += compress(pieces, whole)
     tokens = np.fromiter(map(numbers.__getitem__, found), np.int32, len(found))
-    ends = np.flatnonzero(tokens == line)
+    bounds = np.append(0, (tokens == line).nonzero()[0] + 1)
+    others = ~np.array(whole, bool)
+    starts, lengths = first_whole - 1 + (~others).cumsum(), np.ones(len(pieces), np.int32)
+    starts[others], lengths[others] = bounds[:-1], sizes_of(bounds) - 1
     words = [word for word in numbers if word == "." or word not in SENTENCE_ENDS]
-    return words, tokens[tokens != line], np.append(0, ends - np.arange(len(ends)))
+    return words, tokens, starts, lengths
 
 
-def _are_joined(words: list[str]) -> Bools:
-    joined = np.array(words, "U1").view(np.int32)
-    return np.isin(joined, list(map(ord, JOINERS))) & (np.arange(len(words)) >= len(_BREAK_WORDS))
+def _characters(words: list[str]) -> tuple[Ints, Ints]:
+    """The code points of the words, each followed by a space, and where each word starts."""
+    starts = offsets(np.fromiter(map(len, words), np.int32, len(words)) + 1)
+    text = " ".join([*words, ""]).encode("utf-32-le", "surrogatepass")
+    return np.frombuffer(text, np.uint32), starts
 
 
 def _word_roles(words: list[str], forms: list[str], language: str) -> Ints:
-    roles = np.array(
-        [
-            CONTENT
-            if form[-1:] > "\u2e7f" or (len(form) > 1 and not form[0].isdigit())
-            else CONTENT
-            if form[1:].isalpha() and form[1:] not in ("st", "nd", "rd", "th")
-            else WEAK
-            for form in forms
-        ],
-        np.int8,
-    )
-    roles[np.array(are_stop_words(words, forms, language))] = STOP
-    roles[np.fromiter(map(_PARTICLES.__contains__, words), bool, len(words))] = WEAK
+    characters, starts = _characters(forms)
+    firsts, lengths = characters[starts[:-1]], sizes_of(starts) - 1
+    numeric = (firsts >= ord("0")) & (firsts <= ord("9"))
+    roles = np.full(len(forms), CONTENT, np.int8)
+    roles[numeric | ((lengths < 2) & (firsts < _FIRST_IDEOGRAPH))] = WEAK
+    for word in (numeric & (lengths > 1)).nonzero()[0].tolist():  # "3D", but not "3rd"
+        if (ending := forms[word][1:]).isalpha() and ending not in ("st", "nd", "rd", "th"):
+            roles[word] = CONTENT
+    roles[are_stop_words(words, forms, language)] = STOP
+    if language == "en":
+        roles[[words.index(word) for word in _PARTICLES.intersection(words)]] = WEAK
     roles[: len(_BREAK_WORDS)] = BREAK
     return roles
 

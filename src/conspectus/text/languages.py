@@ -36,6 +36,7 @@ _SCRIPTS = {
     "he": "\u0590-\u05ff",
 }
 _ENOUGH = 150  # characters of each text
+_GLANCE = 25  # texts, which are enough where the case is clear
 _SURELY_ENGLISH = 0.15  # share of function words; other languages reach about 0.05 by accident
 _LEAST_SHARE = 0.08  # of function words, to believe them
 _KANA_SHARE = 0.1  # of the ideographs; Chinese has none
@@ -63,10 +64,12 @@ def stop_word_languages() -> dict[str, int]:
 
 def detect_language(texts: Iterable[str]) -> str:
     """The main language of the texts; English if nothing speaks against it."""
-    text = " ".join(text[:_ENOUGH] for text in texts)
-    words = text.lower().split()
-    if sum(map(stop_words("en").__contains__, words)) >= _SURELY_ENGLISH * len(words):
-        return "en"
+    openings = [text[:_ENOUGH] for text in texts]
+    for some in (openings[:_GLANCE], openings):
+        words = (text := " ".join(some)).lower().split()
+        share = _SURELY_ENGLISH if some is openings else 1.5 * _SURELY_ENGLISH
+        if sum(map(stop_words("en").__contains__, words)) >= share * len(words) > 0:
+            return "en"
     script = _main_script(text)
     if script in ("zh", "ja"):
         return script

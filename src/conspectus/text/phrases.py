@@ -16,6 +16,7 @@ from conspectus.arrays import (
     owners,
     padded,
     run_starts,
+    sizes_of,
 )
 from conspectus.matrices import tally
 from conspectus.text.corpus import URL, WEAK, Corpus, term_codes
@@ -88,7 +89,7 @@ def find_phrases(corpus: Corpus, least: int = 2) -> Phrases:
         # The suffixes that share their first `length` terms lie side by side.
         prefixes = keys >> (bits * (depth - length))
         starts = run_starts(prefixes)
-        size = np.diff(starts)
+        size = sizes_of(starts)
         recurs = (size >= least) & (prefixes[starts[:-1]] & ((1 << bits) - 1) > 0)
         kept = np.repeat(recurs, size)
         suffixes, keys, size = suffixes[kept], keys[kept], size[recurs]
@@ -128,7 +129,7 @@ def _sorted_suffixes(corpus: Corpus, least: int) -> tuple[Ints, Ints, int, int]:
 
 
 def _contained(lengths: Ints, starts: Ints, positions: Ints, tokens: int) -> Floats:
-    sizes = np.diff(starts)
+    sizes = sizes_of(starts)
     largest = np.zeros(len(lengths) + 1, np.int64)  # the last is for parts that are no phrase
     bounds = np.searchsorted(lengths, np.arange(1, LONGEST_PHRASE + 1))
     phrase_at = np.empty(tokens, np.int32)

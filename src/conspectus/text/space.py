@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, Sparse, locate, offsets
-from conspectus.matrices import normalised, sparse, tally, with_values
+from conspectus.arrays import Floats, Ints, Sparse, locate, offsets, run_starts
+from conspectus.matrices import normalised, sparse, tally
 from conspectus.text.corpus import KEYWORDS, TITLE, WEAK, Corpus
 from conspectus.text.phrases import LONGEST_PHRASE, extend_codes, phrase_codes
 
@@ -70,9 +70,9 @@ class Space:
             positions = np.append(positions, positions[again])
             features = np.append(features, features[again])
         counts = tally(corpus.token_documents[positions], features, (len(corpus), len(self.codes)))
-        if self.weighting == "tf":
-            return counts
-        return with_values(counts, 1 + np.log(counts.data) * (self.weighting == "tfidf"))
+        if self.weighting != "tf":
+            counts.data = 1 + np.log(counts.data) * (self.weighting == "tfidf")
+        return counts
 
     def vectors(self, corpus: Corpus) -> Sparse:
         """Documents × dimensions, each of length 1 or 0."""
@@ -99,7 +99,8 @@ def build_space(
     """
     prefixes = phrase_codes(np.concatenate([sequences, *(link.sequences for link in links)]))
     codes, firsts, features = np.unique(prefixes[:, -1], return_index=True, return_inverse=True)
-    beginnings = np.unique(prefixes[prefixes != prefixes[:, -1:]])
+    beginnings = np.sort(prefixes[prefixes != prefixes[:, -1:]])
+    beginnings = beginnings[run_starts(beginnings)[:-1]]
 
     rows, columns = [np.arange(len(codes))], [np.arange(len(codes))]
     values = [np.append(weights, np.zeros(len(features) - len(weights)))[firsts]]
@@ -123,6 +124,10 @@ def build_space(
 
 
 def _scaled(matrix: Sparse, scale: Floats) -> Sparse:
+    """Each column times its scale. It may change the matrix."""
     values = matrix.data * scale[matrix.indices]
     kept = values > 0
+    if kept.all():
+        matrix.data = values
+        return matrix
     return sparse(values[kept], matrix.indices[kept], offsets(kept)[matrix.indptr], matrix.shape[1])

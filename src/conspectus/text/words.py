@@ -27,13 +27,13 @@ _HEADINGS = (
 )
 # What the group misses is a break between phrases, and is found as "".
 _WORD = re.compile(
-    rf"""(?![a-zA-Z]++\s)(?:
+    rf"""(?![a-zA-Z]++[.,]?\s|[\n,]|\.\s)(?:
         (?:https?://|www\.)\S+ | [\w.+-]{{1,64}}+@\S+      # addresses
-      | (?i:{_HEADINGS})\s?:                               # of structured abstracts and mail
+      | (?=\w++(?:\s?:|[ ]w)) (?i:{_HEADINGS})\s?:            # of structured abstracts and mail
       | \\(?:begin|end|cite|ref|label)\{{\S* | \\[a-zA-Z]+ # LaTeX
       | \$[^\s$]{{1,80}}\$
     ) | (
-        [a-zA-Z]++(?=\s) | \n
+        \n | [a-zA-Z]++(?=[.,]?\s)
       | (?:[a-zA-Z]\.){{2,}}                               # U.S.
       | (?:(?<=\w)[-._])? (?:
             \d++(?:[.,]\d++)++                             # 10.2
@@ -45,6 +45,7 @@ _WORD = re.compile(
 )
 _HAN = "\u3400-\u9fff\u3005"
 _UNSPACED = re.compile(f"([{_HAN}]+)|[\u3041-\u309f]+|[\u30a1-\u30fa\u30fc]+")
+_UNSPACED_LEADS = range(0xE3, 0xEA)  # their first bytes in UTF-8, which are far quicker to find
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _DOT = re.compile(r"\.(?!\d)")
 _ELIDING = frozenset({"fr", "it", "ca"})
@@ -59,7 +60,9 @@ _local = threading.local()  # a stemmer must not be shared by threads
 def split_words(text: str, language: str = "en") -> list[str]:
     """The words as written, with `LINE`s, `SENTENCE_ENDS`, and "" for other breaks."""
     if not text.isascii():
-        text = _UNSPACED.sub(partial(_segment, language), text.replace("\xad", ""))
+        text = text.replace("\xad", "")
+        if any(map(text.encode(errors="ignore").__contains__, _UNSPACED_LEADS)):
+            text = _UNSPACED.sub(partial(_segment, language), text)
     return _WORD.findall(text)
 
 
@@ -83,21 +86,22 @@ def bare(words: Sequence[str], language: str = "en") -> list[str]:
     return _trimmed(fold(_lines(words)), language)
 
 
-def stems(words: Sequence[str], language: str = "en") -> list[str]:
-    """Each word's term."""
+def stems(words: Sequence[str], language: str = "en", forms: list[str] | None = None) -> list[str]:
+    """Each word's term. Their `bare` forms, where those are at hand, save work."""
     if language in _FOLD_FIRST:
-        return _stemmed(bare(words, language), language)
+        return _stemmed(forms or bare(words, language), language)
     lowered = unicodedata.normalize("NFC", _lines(words).replace("İ", "i").lower())
     return bare(_stemmed(_trimmed(lowered, language), language))
 
 
 def are_stop_words(words: Sequence[str], forms: Sequence[str], language: str) -> list[bool]:
     """For each word, given with its `bare` form, whether it says nothing about the topic."""
-    listed = stop_words(language)
-    stop = [
-        (form in listed and word not in ACRONYMS) or len(form) > _LONGEST_WORD
-        for word, form in zip(words, forms, strict=True)
-    ]
+    stop = list(map(stop_words(language).__contains__, forms))
+    if not ACRONYMS.isdisjoint(words) or max(map(len, forms), default=0) > _LONGEST_WORD:
+        stop = [
+            (listed and word not in ACRONYMS) or len(form) > _LONGEST_WORD
+            for listed, word, form in zip(stop, words, forms, strict=True)
+        ]
     if language == "ja":  # particles and endings
         return [old or bool(_HIRAGANA.match(word)) for old, word in zip(stop, words, strict=True)]
     return stop
