@@ -106,6 +106,16 @@ def test_a_stored_thesaurus_outranks_wordnet_and_outlives_its_file(make, tmp_pat
         assert collection.search("dogs", synonyms=False) == []
 
 
+def test_a_label_that_has_the_querys_words_does_not_count_them_twice(make, tmp_path):
+    thesaurus = tmp_path / "terms.csv"
+    thesaurus.write_text("term,synonyms,broader\nzorb valve,,\nsmall zorb valve,,zorb valve\n")
+    texts = ODDS | {"short": "A zorb valve.", "long": "A small zorb valve sat in the mud for days."}
+    collection = make(texts, thesauri=[thesaurus])
+    hits = collection.search("zorb valve", 2)
+    assert ids(hits) == ["short", "long"]
+    assert [hit.reasons[0] for hit in hits] == ["has “zorb”, “valve”"] * 2
+
+
 def test_similar_documents(news):
     hits = news.similar("a37", 4)
     assert set(ids(hits)) == BREAD - {"a37"}

@@ -21,7 +21,8 @@ from conspectus.knowledge.thesaurus import Sense, Thesaurus
 from conspectus.text.words import join_words, terms_in
 
 # What a relative counts for, where the query's own word counts 1. The user chose these thesauri
-# for these texts, so they count for more than WordNet.
+# for these texts, so they count for more than WordNet. In a long query they count for less: its
+# words are seldom all meant as the thesaurus's terms.
 _OWN_SYNONYM, _OWN_NARROWER, _PER_LEVEL = 0.9, 0.5, 0.85
 
 _MOST_WORDS = 40  # of a query, that are looked up
@@ -67,7 +68,7 @@ def _in_thesaurus(
         taken.update(span)
         source = words[span.start : span.stop]
         sense = _fitting(senses, {word.term for word in words} - {w.term for w in source}, language)
-        labels = [(label, _OWN_SYNONYM, SYNONYM) for label in sense.labels]
+        labels = [(label, _OWN_SYNONYM * brevity**0.5, SYNONYM) for label in sense.labels]
         levels = _LEVELS if brevity == 1 and not thesaurus.remote else 1  # each sense is a request
         relation = KIND if thesaurus.relation == "is-a" else NARROWER
         for level, below in islice(_below(thesaurus, sense, levels, language), _MOST_NARROWER):
@@ -100,8 +101,11 @@ def _below(
 def _present(
     labels: Iterable[tuple[str, float, str]], source: Sequence[Word], language: str
 ) -> Iterator[Relative]:
+    own = {word.term for word in source if not word.stop}
     for label, weight, relation in labels:
         words = words_of(label, language)
+        if own <= {word.term for word in words}:  # it is found anyway, and must not count twice
+            continue
         if len(words) > 1:
             yield Relative(key_of(word.term for word in words), weight, relation, source)
         elif words and not words[0].stop:
