@@ -14,7 +14,7 @@ type Bools = NDArray[np.bool_]
 type Sparse = csr_array[Any, tuple[int, int]]
 
 
-def offsets(lengths: Ints) -> Ints:
+def offsets(lengths: Ints | Bools) -> Ints:
     """Where each run starts, and then where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])

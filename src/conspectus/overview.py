@@ -13,7 +13,7 @@ from conspectus.arrays import Ints, padded
 from conspectus.concepts import edits
 from conspectus.documents import Document
 from conspectus.errors import ConspectusError
-from conspectus.explaining import Reason, explain
+from conspectus.explaining import Reason, explain, summarise
 from conspectus.result import Memberships, Outline, Result
 from conspectus.scheme import Scheme
 
@@ -61,11 +61,13 @@ class Overview(Result):
 
         return notebook_html(self)
 
+    def summary(self, document: str) -> tuple[str, ...]:
+        """The frequent, distinctive terms of the document with this id."""
+        return summarise(self.scheme, self.documents[self._position(document)])
+
     def explain(self, document: str, concept: str | Outline | None = None) -> list[Reason]:
         """Why the document with this id is in each of its concepts, or in that one."""
-        position = self._positions.get(str(document))
-        if position is None:
-            raise ConspectusError("not_found", f"There is no document {document!r}. Give its id.")
+        position = self._position(document)
         own = self.memberships.take(np.array([position])).concepts.tolist()
         if concept is not None:
             wanted = edits.find_concept(self.outlines, concept)
@@ -110,6 +112,11 @@ class Overview(Result):
         from conspectus.writers.frames import to_polars
 
         return to_polars(self)
+
+    def _position(self, document: str) -> int:
+        if (position := self._positions.get(str(document))) is None:
+            raise ConspectusError("not_found", f"There is no document {document!r}. Give its id.")
+        return position
 
     @cached_property
     def _positions(self) -> dict[str, int]:

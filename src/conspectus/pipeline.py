@@ -1,4 +1,4 @@
-"""read → analyse → fit → assign. Fitting sees a bounded sample; assigning sees one chunk at a time."""
+"""read → analyse → fit → assign. Fitting sees a bounded sample, and assigning a chunk."""
 
 from collections.abc import Iterable
 from typing import Any, Unpack
@@ -48,7 +48,7 @@ def fit(sample: Sample, settings: Settings, progress: Progress = no_progress) ->
         query=settings.query,
         language=study.corpus.language,
         method=settings.method,
-        model=study.model and study.model.name,
+        model=study.model.name if study.model else None,
         boilerplate=study.boilerplate,
         space=grouping.space,
         rule=rule,

@@ -1,8 +1,10 @@
 """`conspectus cluster`."""
 
+import json
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +33,12 @@ def cluster_arguments(parser: ArgumentParser) -> None:
     output.add_argument("--format", choices=writers.FORMATS, help="default: by extension, or tree")
     output.add_argument("--output", "-o", metavar="PATH", help="default: standard output")
     output.add_argument("--by", metavar="FIELD", help="count the concepts by this field")
+    output.add_argument(
+        "--explain",
+        metavar="ID",
+        action="append",
+        help="instead, summarise this document and say why it is where it is (repeatable)",
+    )
     remote = parser.add_argument_group("other machines")
     remote.add_argument("--source", metavar="URL", help="ask this search engine for --query")
     remote.add_argument("--limit", metavar="N", type=int, default=100, help="of its results (100)")
@@ -39,6 +47,12 @@ def cluster_arguments(parser: ArgumentParser) -> None:
 
 def cluster(arguments: Namespace) -> None:
     Settings.of(**settings_of(arguments))  # refuse a bad option before any long work
+    if arguments.explain and (
+        arguments.output or arguments.scheduler or arguments.format not in (None, "tree", "json")
+    ):
+        raise ConspectusError(
+            "bad_option", "--explain prints text or JSON. Leave out --output and --scheduler."
+        )
     if arguments.scheduler:
         from conspectus.cli.distributing import cluster_on_dask
 
@@ -52,10 +66,30 @@ def cluster(arguments: Namespace) -> None:
         raise ConspectusError("bad_option", f"{format} is not text. Name a file with --output.")
     with shown_progress() as progress:
         overview = _overview(arguments, progress)
-    if arguments.output:
+    if arguments.explain:
+        _explain(overview, arguments.explain, format)
+    elif arguments.output:
         overview.save(arguments.output, format, arguments.by)
     else:
         writers.write(overview, sys.stdout.buffer, format, arguments.by)
+
+
+def _explain(overview: Overview, ids: list[str], format: str) -> None:
+    found = [(id, overview.summary(id), overview.explain(id)) for id in ids]
+    if format == "json":
+        entries = [
+            {"id": id, "summary": summary, "reasons": list(map(asdict, reasons))}
+            for id, summary, reasons in found
+        ]
+        print(json.dumps({"documents": entries}))
+        return
+    for id, summary, reasons in found:
+        print(f"{id}: {', '.join(summary)}")
+        for reason in reasons:
+            synonyms = f"; synonyms: {', '.join(reason.synonyms)}" if reason.synonyms else ""
+            print(f"  in {reason.label}: {', '.join(reason.terms) or 'like its others'}{synonyms}")
+        if not reasons:
+            print("  in no concept")
 
 
 def _overview(arguments: Namespace, progress: Progress) -> Overview:

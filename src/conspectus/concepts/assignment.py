@@ -71,7 +71,7 @@ class Rule:
         return members
 
 
-def settle(grouping: Grouping, copies: Ints, least: float) -> tuple[Grouping, Rule, Memberships]:
+def settle(grouping: Grouping, copies: Floats, least: float) -> tuple[Grouping, Rule, Memberships]:
     """The groups that are large enough, their rule, and the sample's memberships."""
     while True:
         groups, parents = flattened(grouping.groups)
@@ -107,7 +107,7 @@ def _rule(groups: list[Group], parents: Ints, vectors: Sparse) -> tuple[Rule, Bo
     concepts, dimensions = stacked([group.dimensions for group in groups])
     if len(concepts):
         weights = np.concatenate([group.weights for group in groups])
-        prototypes += tally(concepts, dimensions, prototypes.shape, weights)
+        prototypes = prototypes + tally(concepts, dimensions, prototypes.shape, weights)
     rule = Rule(
         prototypes,
         parents,

@@ -55,7 +55,10 @@ def merits(study: Study) -> Floats:
 def label_candidates(study: Study, most: int) -> tuple[Ints, Floats]:
     """The commonest good labels that enough documents have, best first, and their merits."""
     merit, sizes = merits(study), sizes_of(study.phrases.documents.indptr)
-    best = best_first(merit * sizes * (sizes >= study.least) * (merit >= _PASSABLE), most)
+    merit *= sizes >= study.least
+    best = best_first(
+        merit * sizes * (merit >= _PASSABLE * min(float(merit.max(initial=0)), 1)), most
+    )
     if study.settings.banned_labels:
         allowed = [not study.bans(capitalised(spelling(study, each))) for each in best.tolist()]
         best = best[np.array(allowed, bool)]

@@ -38,7 +38,7 @@ def describe(
             parent=None if parent is None else ids[parent],
             terms=namings[number].terms,
             synonyms=synonyms[number],
-            node=sense and sense.node,
+            node=sense.node if sense else None,
         )
         for number, (parent, sense) in enumerate(zip(above, ontology.senses, strict=True))
     ]

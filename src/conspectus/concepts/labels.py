@@ -28,6 +28,7 @@ _CANDIDATES = 30
 _CONTEXT_TERMS = 40
 _SHOWN_TERMS = 8
 _COVERED = 0.75  # a phrase that fewer of the documents have may get a second beside it
+_MOSTLY = 0.55
 _WORTH_ADDING = 0.3  # of the first phrase's score, which the second must reach on the rest
 _LEAST_NEW = 0.17  # of the documents, which only the second must have
 _MENTIONS = 3  # in a long text, up to so many show that a phrase is its subject
@@ -39,7 +40,7 @@ type Meaning = frozenset[object]  # equal for phrases that differ only by order 
 @dataclass(frozen=True)
 class Naming:
     label: str
-    head: str  # the label's first phrase
+    head: str  # the phrase that says what the documents are about; "" if no one does
     terms: tuple[str, ...]  # as they are written
     context: dict[str, float]  # stems, the most distinctive first
 
@@ -75,9 +76,10 @@ class Labeller:
             chosen = self._choose(number, phrases[best], scores[best], used)
         texts = list(chosen.values()) or [self._last_resort(number, used)]
         label = group.label or capitalised(self._joined(texts))
-        names = {label.casefold(), *(self._meaning(phrase) for phrase in chosen if phrase >= 0)}
-        used.update(names)
-        self._used[number].update(names)  # nor is a subtopic named like its parent
+        meanings = [self._meaning(phrase) for phrase in chosen if phrase >= 0]
+        used.update([label.casefold()], meanings)
+        # Nor is a subtopic named like its parent, though it may be one half of a pair.
+        self._used[number].update([label.casefold()], meanings if len(meanings) == 1 else [])
 
         corpus, distinctions = self._study.corpus, self._distinctions[cells]
         best = best_first(distinctions, _CONTEXT_TERMS)
@@ -85,7 +87,8 @@ class Labeller:
         shown = (corpus.words[word] for word in self._words[terms[:_SHOWN_TERMS]].tolist())
         stems = map(corpus.terms.__getitem__, terms.tolist())
         context = dict(zip(stems, distinctions[best].tolist(), strict=True))
-        return Naming(label, texts[0], tuple(word.lstrip(JOINERS) for word in shown), context)
+        head = texts[0] if len(chosen) < 2 or self._covers(number, next(iter(chosen))) else ""
+        return Naming(label, head, tuple(word.lstrip(JOINERS) for word in shown), context)
 
     def uses(self, number: int, phrases: Ints) -> Bools:
         """Whether any document of the group has each phrase."""
@@ -154,6 +157,11 @@ class Labeller:
                 return {first: text, other: second}
         return {first: text}
 
+    def _covers(self, number: int, phrase: int) -> bool:
+        """Whether most have it: "Bread and coffee" is no kind of bread."""
+        members = _row(self._members, number)
+        return len(set(members).intersection(_row(self._holders, phrase))) > _MOSTLY * len(members)
+
     def _terms(self, phrase: int) -> list[int]:
         return list(filter(None, self._phrases.terms[phrase].tolist()))
 
@@ -174,7 +182,7 @@ class Labeller:
 
     def _last_resort(self, number: int, used: set[Meaning | str]) -> str:
         """Where no phrase will do, the start of one of the documents."""
-        document = self._study.documents[self._members.indices[self._members.indptr[number]]]
+        document = self._study.documents[_row(self._members, number)[0]]
         words = words_in(plain(document.title or document.text[:200]), self._study.corpus.language)
         start = join_words(words[:_LONGEST_PAIR]) if words else ""
         if start and start.casefold() not in used and not self._study.bans(capitalised(start)):

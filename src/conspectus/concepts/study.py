@@ -88,7 +88,7 @@ class Study:
 
     @property
     def long(self) -> bool:
-        """Whether the texts are so long that a title, or a second mention, says more than a word."""
+        """Whether the texts are so long that a title, or a second mention, says much more."""
         return len(self.corpus.tokens) > _LONG * len(self)
 
     @cached_property
@@ -162,7 +162,9 @@ class Study:
             links.append(thesaurus_links(self.phrases, self.senses))
         if looked_up is not None and self._heeds_wordnet:
             links.append(synonym_links(corpus, self.lexicon, np.intersect1d(looked_up, terms)))
-        sequences = [singles] if phrases is None else [singles, self.phrases.sequences[phrases]]
+        sequences: list[Ints] = (
+            [singles] if phrases is None else [singles, self.phrases.sequences[phrases]]
+        )
         if self.seeds:
             seeded = [term for seed in self.seeds for term in seed.terms]
             sequences.append(sequences_of(seeded, corpus.language))

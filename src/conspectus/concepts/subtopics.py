@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from conspectus.concepts.groups import Group, Grouping, cores
 
-_LARGE = 16  # documents; fewer can be read at a glance
+_LARGE = 10  # documents; fewer can be read at a glance
 _SMALLEST = 3
 
 

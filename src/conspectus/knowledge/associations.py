@@ -1,4 +1,4 @@
-"""What WordNet's glosses and links say of a corpus's terms: which go together, and which are vague."""
+"""What WordNet's glosses and links say of terms: which go together, and which are vague."""
 
 from collections.abc import Sequence
 

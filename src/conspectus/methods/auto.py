@@ -15,7 +15,8 @@ _SNIPPET = 35  # terms
 _MOST_CONCEPTS, _MOST_SUBTOPICS = 15, 6  # by linkage
 # The share of the average similarity below which two groups stay apart.
 _CONCEPTS_APART, _SUBTOPICS_APART = 0.8, 0.95
-_SHARED = 0.8
+_SHARED = 0.8  # of the average similarity within a concept
+_READABLE = 16  # snippets; fewer need no subtopics
 
 
 def find_groups(study: Study) -> Grouping:
@@ -58,6 +59,8 @@ def _by_linkage(direct: Floats, study: Study) -> tuple[Ints, Split]:
         parts = linkage.so_many_parts(similarities, parts, tight, min(count, len(study.firsts)))
 
     def split(rows: Ints) -> Ints:
+        if len(rows) < _READABLE:
+            return np.full(len(rows), -1)
         inner = similarities[rows][:, rows]
         mean = float(inner.mean())
         # What all of a concept's documents share would draw them all to its largest subtopic.

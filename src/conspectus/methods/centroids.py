@@ -86,7 +86,7 @@ def polish(vectors: Sparse, meanings: Floats | None, parts: Ints, fewest: int) -
         if not (count := int(parts.max())):
             break
         cells = vectors.indices * (count + 1) + parts[rows]
-        sums = np.bincount(cells, vectors.data, len(usual) * (count + 1)).astype(np.float32)
+        sums: Floats = np.bincount(cells, vectors.data, len(usual) * (count + 1)).astype(np.float32)
         others = np.maximum(sums[cells] - vectors.data, 0)  # in the document's own part
         sums = sums.reshape(-1, count + 1)  # terms × parts
 

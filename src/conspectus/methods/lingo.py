@@ -32,19 +32,22 @@ def find_groups(study: Study) -> Grouping:
     if not (len(candidates) and vectors.nnz):
         return Grouping(space, vectors, [])
     # Among snippets, each pair of near-duplicates is an abstract concept, and would name itself.
-    appeal = merits**0.7 * np.diff(study.phrases.documents.indptr)[candidates] ** 0.5
+    shares = np.diff(study.phrases.documents.indptr)[candidates] / len(study)
+    # And in long texts, what most of them mention is no topic.
+    appeal = merits**0.7 * shares**0.5 * (1.01 - shares) ** (2 if study.long else 0)
     abstract = _abstract_concepts(vectors, study)
     keys = _key_concepts(abstract, _label_vectors(candidates, space, study), appeal)
-    phrases = candidates[list(keys)][: study.settings.count]
+    phrases = candidates[list(keys)]
     widenings = _widenings(phrases, candidates, space, vectors, study)
 
     relatives = [phrase for each in widenings for phrase in (*each.synonyms, *each.hyponyms)]
     space, vectors = study.weigh(np.array([*phrases, *relatives], np.int64), related=False)
     groups = [
         _group(phrase, score, widening, space, vectors, study)
-        for phrase, score, widening in zip(phrases.tolist(), keys.values(), widenings, strict=False)
+        for phrase, score, widening in zip(phrases.tolist(), keys.values(), widenings, strict=True)
     ]
-    return Grouping(space, vectors, groups)
+    groups.sort(key=lambda group: -group.priority)
+    return Grouping(space, vectors, groups[: study.settings.count])
 
 
 def _abstract_concepts(vectors: Sparse, study: Study) -> Floats:

@@ -66,14 +66,15 @@ def enriched(similarities: Floats) -> Floats:
     # Long texts all have something in common, which would draw them all to the largest part.
     some = np.sort(similarities[:: len(similarities) // 32 + 1], axis=None)
     median = some[(len(some) - 1) // 2]
-    direct = np.maximum(similarities - (median if median < _COPIES else 0), 0)
+    direct: Floats = np.maximum(similarities - (median if median < _COPIES else 0), 0)
     np.fill_diagonal(direct, _SELF)
     profiles = unit_rows(direct)
     indirect = profiles @ profiles.T
     for each in (direct, indirect):
         np.fill_diagonal(each, 0)
         each *= each.size / max(float(each.sum()), 1e-9)
-    return direct + indirect
+    direct += indirect
+    return direct
 
 
 def natural_parts(similarities: Floats, tight: Ints, most: int, least: float) -> Ints:
@@ -117,14 +118,15 @@ def largest(parts: Ints, most: int, least: int) -> Ints:
     sizes = np.bincount(parts + 1)[1:]
     kept = (-sizes).argsort(kind="stable")[:most]
     kept = kept[sizes[kept] >= least]
-    numbers = np.full(len(sizes) + 1, -1)
+    numbers: Ints = np.full(len(sizes) + 1, -1)
     numbers[kept] = np.arange(len(kept))
     return numbers[parts]
 
 
 def members_of(parts: Ints) -> Floats:
     """Items × parts."""
-    return (parts[:, None] == np.arange(parts.max(initial=-1) + 1)).astype(np.float32)
+    members: Floats = (parts[:, None] == np.arange(parts.max(initial=-1) + 1)).astype(np.float32)
+    return members
 
 
 def _tidied(similarities: Floats, parts: Ints, most: int) -> Ints:

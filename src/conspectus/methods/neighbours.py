@@ -47,7 +47,7 @@ def find_neighbours(
         points * (1 - literal) ** 0.5, _rarer_terms(vectors) * literal**0.5, reach
     )
     near = _graph(neighbours[:, :few], similarities[:, :few])
-    near += near.T
+    near = (near + near.T).tocsr()
     for _ in range(2):
         points = unit_rows(near @ points)
     return Neighbourhood(vectors, points, meanings, _graph(neighbours, similarities))
@@ -75,7 +75,7 @@ def _rarer_terms(vectors: Sparse) -> Sparse:
     """Without the terms so common that comparing all their documents would take too long."""
     ordered = np.sort(np.bincount(vectors.indices))
     affordable = ordered[np.cumsum(ordered**2) <= _WORK * vectors.shape[0]]
-    return _only(vectors, 0, affordable.max(initial=0))
+    return _only(vectors, 0, int(affordable.max(initial=0)))
 
 
 def _only(vectors: Sparse, least: int, most: int) -> Sparse:

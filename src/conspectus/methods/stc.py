@@ -30,7 +30,7 @@ def find_groups(study: Study) -> Grouping:
             dimensions = space.dimensions(study.phrases.sequences[phrases[bases]])
             weights = np.full(len(bases), len(bases) ** -0.5)
             groups.append(
-                Group(dimensions=dimensions, weights=weights, priority=scores[bases].sum())
+                Group(dimensions=dimensions, weights=weights, priority=float(scores[bases].sum()))
             )
     return Grouping(space, vectors, groups)
 

@@ -37,7 +37,8 @@ def find_boilerplate(corpus: Corpus, distinct: Bools) -> Ints:
     trailing = np.add.reduceat((np.arange(len(codes)) > last_own[documents])[order] * 1, firsts)
     long = sentences.lengths[counted][order[firsts]] > _LONG
     formulaic = long | (2 * trailing > sizes) | (2 * sizes > distinct.sum())
-    return codes[order[firsts[repeated & formulaic]]]
+    found: Ints = codes[order[firsts[repeated & formulaic]]]
+    return found
 
 
 def without_boilerplate(corpus: Corpus, boilerplate: Ints) -> Corpus:

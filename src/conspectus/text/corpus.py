@@ -90,15 +90,16 @@ class Corpus:
 
     @cached_property
     def usual_words(self) -> Ints:
-        """Terms: its commonest spelling."""
-        order = np.bincount(self.tokens, minlength=len(self.words)).argsort(kind="stable")
+        """Terms: its commonest spelling, in running text if it is used there."""
+        uses = np.bincount(self.tokens, self.running + 0.1, len(self.words))
+        order = uses.argsort(kind="stable")
         ranks = np.zeros(len(self.terms), np.int64)
         np.maximum.at(ranks, self.term_of[order], np.arange(len(order)))
         return order[ranks]
 
     @cached_property
     def shapes(self) -> tuple[Bools, Bools]:
-        """Words: whether it is tied to the one before, as "-up" is, and whether it is one letter."""
+        """Words: whether it is tied to the one before, as "-up" is, and whether it is a letter."""
         characters, starts = _characters(self.words)
         firsts, lone = characters[starts[:-1], None], sizes_of(starts) == 2
         return (firsts == list(map(ord, JOINERS))).any(axis=1) & ~lone, lone
@@ -209,10 +210,10 @@ def _foreign_stop_words(forms: list[str], tokens: Ints, roles: Ints, starts: Int
     suspects = np.flatnonzero((bits > 0)[tokens] & (roles == CONTENT))
     documents = np.searchsorted(starts, suspects, side="right") - 1
 
-    def per_document(flags: Ints) -> Ints:
+    def per_document(flags: Ints | Bools) -> Ints:
         return np.diff(np.searchsorted(np.flatnonzero(flags), starts))
 
-    needed = np.maximum(_FOREIGN_SHARE * per_document(roles), per_document(roles == STOP) + 1)
+    needed = np.maximum(_FOREIGN_SHARE * per_document(roles), per_document(roles == STOP) + 1.0)
     likely = (np.diff(np.searchsorted(suspects, starts)) >= needed)[documents]
     suspects, documents = suspects[likely], documents[likely]
     if not len(suspects):

@@ -160,7 +160,7 @@ def phrase_codes(sequences: Ints) -> Ints:
 
 
 def sequences_of(texts: Sequence[str], language: str) -> Ints:
-    """Texts × LONGEST_PHRASE: the codes of their terms, then zeros. A longer text has only zeros."""
+    """Texts × LONGEST_PHRASE: the codes of their terms, then zeros; all zeros if longer."""
     found = split_words(LINE.join([*(text.replace(LINE, " ") for text in texts), ""]), language)
     found = [word for word in found if word == LINE or word not in BREAKS]
     is_word = np.array([word != LINE for word in found], bool)

@@ -41,7 +41,7 @@ class Space:
     title_weight: int  # for keywords too
 
     def occurrences(self, corpus: Corpus) -> Occurrences:
-        features = locate(corpus.codes, self.codes).astype(np.int32)[corpus.token_terms]
+        features: Ints = locate(corpus.codes, self.codes).astype(np.int32)[corpus.token_terms]
         usable = corpus.roles >= WEAK
         singles = np.flatnonzero(usable & (features >= 0))
         found = [(singles, np.ones(len(singles), np.int8), features[singles])]

@@ -1,6 +1,6 @@
 """Vocabulary control: which terms may shape groups and labels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class Vocabulary:
 
 
 def controlled(corpus: Corpus, settings: Settings) -> Corpus:
-    """The corpus, with all that the user has banned, or has not admitted, as stop words."""
+    """The corpus, with all that the user has banned, or has not admitted, as breaks."""
     if not (settings.stop_words or settings.vocabulary):
         return corpus
     if callable(settings.stop_words):
@@ -31,8 +31,7 @@ def controlled(corpus: Corpus, settings: Settings) -> Corpus:
         banned = _among(corpus, " , ".join(settings.stop_words))[corpus.term_of]
     if settings.vocabulary:
         banned |= ~_among(corpus, " , ".join(settings.vocabulary))[corpus.term_of]
-    roles = np.where(banned[corpus.tokens], np.minimum(corpus.roles, STOP), corpus.roles)
-    return replace(corpus, roles=roles)
+    return corpus.without(banned[corpus.tokens] & (corpus.roles > STOP))
 
 
 def survey(corpus: Corpus, query: str | None, snippets: bool) -> Vocabulary:
