@@ -96,9 +96,8 @@ def principal_axes(matrix: Sparse, rank: int, rounds: int = 2) -> tuple[Floats, 
     right = transposed @ left
     rotation, values = _whitening(right)
     axes = right @ rotation[:, :rank]
-    return axes * np.where(axes.max(axis=0) >= -axes.min(axis=0), 1, -1).astype(np.float32), values[
-        :rank
-    ]
+    upright = axes.max(axis=0, initial=0) >= -axes.min(axis=0, initial=0)
+    return axes * np.where(upright, 1, -1).astype(np.float32), values[:rank]
 
 
 def _whitening(columns: Floats) -> tuple[Floats, Floats]:

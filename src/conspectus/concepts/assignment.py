@@ -102,7 +102,8 @@ def _rule(groups: list[Group], parents: Ints, vectors: Sparse) -> tuple[Rule, Bo
     concepts, documents = stacked([group.core for group in groups])
     homes[documents, concepts] = True
     prototypes = normalised(tally(concepts, documents, homes.shape[::-1]) @ vectors)
-    prototypes.data[prototypes.data < _FAINT * _row_peaks(prototypes)] = 0
+    lone = np.bincount(vectors.indices)[prototypes.indices] < 2  # it ties no document to another
+    prototypes.data[lone | (prototypes.data < _FAINT * _row_peaks(prototypes))] = 0
     prototypes.eliminate_zeros()
     concepts, dimensions = stacked([group.dimensions for group in groups])
     if len(concepts):

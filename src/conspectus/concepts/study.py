@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from conspectus.arrays import Bools, Floats, Ints, Sparse, locate, offsets
+from conspectus.arrays import Bools, Floats, Ints, Sparse, locate, offsets, sizes_of
 from conspectus.documents import Document
 from conspectus.errors import warn
 from conspectus.knowledge.associations import specificities, synonym_links, term_vectors
@@ -21,7 +21,7 @@ from conspectus.sample import Sample
 from conspectus.settings import Progress, Settings
 from conspectus.text.boilerplate import find_boilerplate, without_boilerplate
 from conspectus.text.cleaning import prose
-from conspectus.text.corpus import Corpus, analyse
+from conspectus.text.corpus import CONTENT, Corpus, analyse
 from conspectus.text.languages import detect_language, language_code
 from conspectus.text.phrases import LONGEST_PHRASE, Phrases, find_phrases, sequences_of
 from conspectus.text.space import Links, Space, build_space
@@ -105,6 +105,13 @@ class Study:
         """Terms: a content word that is neither in the query nor generic."""
         vocabulary = self.vocabulary
         return (vocabulary.counts > 0) & ~vocabulary.queried & ~vocabulary.generic
+
+    @cached_property
+    def speaking(self) -> Bools:
+        """Documents: whether it has a topical term. "Jaguar Home Page" may have none."""
+        corpus = self.corpus
+        said = self.topical[corpus.token_terms] & (corpus.roles == CONTENT)
+        return sizes_of(said.nonzero()[0].searchsorted(corpus.starts)) > 0
 
     @cached_property
     def senses(self) -> dict[int, tuple[Thesaurus, Sense]]:

@@ -7,7 +7,7 @@ import numpy as np
 from conspectus.arrays import Bools, Floats, Ints
 from conspectus.knowledge.categories import categories
 from conspectus.knowledge.wordnet import ADJECTIVE, NOUN, wordnet
-from conspectus.text.corpus import Corpus
+from conspectus.text.corpus import PARTICLES, Corpus
 from conspectus.text.words import JOINERS
 
 
@@ -37,4 +37,5 @@ def consult_lexicon(corpus: Corpus) -> Lexicon:
     synsets[meanings.owners[dominant]] = meanings.synsets[dominant]
     unknown = np.diff(meanings.starts) == 0
     vague = np.fromiter(map(categories().vague.__contains__, corpus.forms), bool, size)
+    shares[[corpus.words.index(word) for word in PARTICLES.intersection(corpus.words)], NOUN] = 1
     return Lexicon(shares[:, NOUN] + unknown, shares[:, ADJECTIVE], ~unknown, vague, synsets)

@@ -32,7 +32,7 @@ def find_groups(study: Study) -> Grouping:
 
         parts, split = partition(vectors, terms, study)
         floor = 0.0
-    return Grouping(space, vectors, partitioned(parts, floor), split)
+    return Grouping(space, vectors, partitioned(np.where(study.speaking, parts, -1), floor), split)
 
 
 def _query_phrases(study: Study) -> Ints | None:

@@ -53,10 +53,8 @@ def partition(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[Ints
         alone = island in foreign and not count and study.settings.detail >= 0
         parts[members] = parts.max() + 1 if alone else np.bincount(parts[members]).argmax()
     if embeddings is None:
-        said = np.diff(around.vectors.indptr) > 0
-    else:
-        said = np.array([bool((each.title + each.text).strip()) for each in study.documents])
-    return np.where(said, parts, -1), partial(_split, around, start, islands)
+        parts[np.diff(around.vectors.indptr) == 0] = -1
+    return parts, partial(_split, around, start, islands)
 
 
 def _split(around: Neighbourhood, finest: Ints, islands: Ints, documents: Ints) -> Ints:

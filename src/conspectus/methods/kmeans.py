@@ -28,7 +28,7 @@ def find_groups(study: Study) -> Grouping:
     summaries = study.terms_of(space)[leading(vectors, SUMMARY_TERMS).indices]
     space, vectors = study.weigh(looked_up=summaries)
     count = study.settings.count or len(auto.find_groups(study).groups)
-    rows = np.flatnonzero(np.diff(vectors.indptr))[:_MOST_DOCUMENTS]
+    rows = np.flatnonzero(study.speaking)[:_MOST_DOCUMENTS]
     embeddings = study.embeddings
     if embeddings is not None:
         rows = rows[rows < len(embeddings)]
@@ -37,7 +37,9 @@ def find_groups(study: Study) -> Grouping:
         return Grouping(space, vectors, [])
     similarities = pairwise(vectors[rows], study.term_vectors(space), embeddings)
     parts = np.full(len(study), -1)
-    parts[rows] = _clusters(similarities, min(count, len(study.firsts)))
+    own = _clusters(similarities, min(count, len(study.firsts)))
+    fellows = np.vecdot(similarities @ members_of(own), members_of(own)) - similarities.diagonal()
+    parts[rows] = np.where(fellows > 1e-4, own, -1)
 
     def split(documents: Ints) -> Ints:
         own = np.searchsorted(rows, documents)

@@ -11,7 +11,7 @@ _PASSES = 3
 _LOOSE = 0.125  # about the mean cosine of its documents with the centroid of the others
 _SMALL = 0.1  # of the documents
 _SELF = 0.3  # a document's likeness to itself, where its likenesses describe it
-_COPIES = 0.5  # so high a median is no background: most of the documents are near-copies
+_BACKGROUND = 0.9  # of the median; what is left keeps equally similar documents together
 
 
 class Tree(NamedTuple):
@@ -66,7 +66,7 @@ def enriched(similarities: Floats) -> Floats:
     # Long texts all have something in common, which would draw them all to the largest part.
     some = np.sort(similarities[:: len(similarities) // 32 + 1], axis=None)
     median = some[(len(some) - 1) // 2]
-    direct: Floats = np.maximum(similarities - (median if median < _COPIES else 0), 0)
+    direct: Floats = np.maximum(similarities - _BACKGROUND * median, 0)
     np.fill_diagonal(direct, _SELF)
     profiles = unit_rows(direct)
     indirect = profiles @ profiles.T

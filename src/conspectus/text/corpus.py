@@ -38,7 +38,7 @@ _BREAK_WORDS = ("", ".", LINE)
 _URL_WORD = re.compile(  # what the group misses is noise
     r"^\w+://(?:www\d?\.)?|\.(?:com|org|net|[sx]?html?|php|aspx?)\b|([^\W\d_]{3,})|[?#].*"
 )
-_PARTICLES = frozenset({"-up", "-off", "-out", "-down"})  # so that a phrase may end in "top-up"
+PARTICLES = frozenset({"-up", "-off", "-out", "-down"})  # so that a phrase may end in "top-up"
 _FIRST_IDEOGRAPH = 0x2E80  # from here on, one character can be a word
 _FOREIGN_SHARE = 0.2  # of a document's words that must be another language's stop words
 
@@ -199,7 +199,7 @@ def _word_roles(words: list[str], forms: list[str], language: str) -> Ints:
             roles[word] = CONTENT
     roles[are_stop_words(words, forms, language)] = STOP
     if language == "en":
-        roles[[words.index(word) for word in _PARTICLES.intersection(words)]] = WEAK
+        roles[[words.index(word) for word in PARTICLES.intersection(words)]] = WEAK
     roles[: len(_BREAK_WORDS)] = BREAK
     return roles
 
