@@ -96,7 +96,8 @@ def test_the_first_thesaurus_outranks_the_second_and_wordnet(saved):
 def test_a_cycle_in_the_thesaurus_leaves_none_in_the_ontology(saved):
     table = "term,broader\nZorbnet,Inkmaster\nInkmaster,Payflow\nPayflow,Zorbnet"
     seen = set()
-    for node in conspectus.cluster(ENGLISH.texts(), thesauri=saved("t.csv", table)).ontology:
+    overview = conspectus.cluster(ENGLISH.texts(), thesauri=saved("t.csv", table), synonyms=False)
+    for node in overview.ontology:
         assert seen.issuperset(node.parents)
         seen.add(node.id)
     assert sum(id.startswith("t.csv") for id in seen) == 3

@@ -36,7 +36,13 @@ def test_the_example_is_shown_as_a_tree_and_nothing_else_is_said():
 
 @pytest.mark.parametrize("seed", ["1", "2"])
 def test_json_is_the_librarys_answer_whatever_the_hash_seed_or_threads(seed):
-    options = ["--format", "json", "--method", "kmeans", "--count", "5", "--stop-word", "coffee", "--no-synonyms"]
+    options = [
+        "--format=json",
+        "--method=kmeans",
+        "--count=5",
+        "--stop-word=coffee",
+        "--no-synonyms",
+    ]
     done = run("cluster", ARTICLES, *options, PYTHONHASHSEED=seed, OPENBLAS_NUM_THREADS=seed)
     overview = conspectus.cluster(
         conspectus.read(ARTICLES), method="kmeans", count=5, stop_words=["coffee"], synonyms=False
@@ -59,7 +65,7 @@ def test_a_document_is_explained():
 
 def test_evaluate_prints_a_row_for_each_method_with_and_without_synonyms():
     lines = run("evaluate", ARTICLES, "--label", "section").stdout.splitlines()
-    assert lines[0].split()[:7] == ["method", "synonyms", "precision", "recall", "f", "ari", "coverage"]
+    assert " ".join(lines[0].split()).startswith("method synonyms precision recall f ari coverage")
     assert len(lines) == 9
 
 

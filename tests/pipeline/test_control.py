@@ -73,7 +73,7 @@ JAGUAR = {
 
 @each_method
 def test_the_query_is_never_a_label_by_itself(method):
-    documents = texts(10, JAGUAR) + ["Jaguar home page", "Jaguar - Home Page", "Jaguar Home Page"]
+    documents = [*texts(10, JAGUAR), "Jaguar home page", "Jaguar - Home Page", "Jaguar Home Page"]
     overview = conspectus.cluster(documents, method=method, query="jaguars")
     assert "Jaguar car" in labels(overview)
     found = {one.label.lower() for one in overview.concepts}

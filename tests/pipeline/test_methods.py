@@ -101,7 +101,26 @@ def test_a_document_about_two_topics_is_in_both(method):
     ]
 
 
-WORDS = st.sampled_from(["cat", "cats", "dog", "the", "of", "reef", "coral", "Café", ".", ",", "<b>", "&amp;", "42", "x", "北京", "über"])
+WORDS = st.sampled_from(
+    [
+        "cat",
+        "cats",
+        "dog",
+        "the",
+        "of",
+        "reef",
+        "coral",
+        "Café",
+        ".",
+        ",",
+        "<b>",
+        "&amp;",
+        "42",
+        "x",
+        "北京",
+        "über",
+    ]
+)
 TEXTS = st.lists(WORDS, max_size=8).map(" ".join) | st.text(max_size=20)
 
 

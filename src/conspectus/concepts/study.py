@@ -149,6 +149,10 @@ class Study:
         scaled = count * _DETAIL_STEP**self.settings.detail
         return max(min(count, 2), math.ceil(scaled) if scaled > count else math.floor(scaled))
 
+    def feasible(self, count: int) -> int:
+        """No more concepts than the documents can fill."""
+        return min(count, len(self.firsts), max(len(self) // self.least, 1))
+
     def weigh(
         self, phrases: Ints | None = None, *, related: bool = True, looked_up: Ints | None = None
     ) -> tuple[Space, Sparse]:

@@ -56,7 +56,7 @@ def _by_linkage(direct: Floats, study: Study) -> tuple[Ints, Split]:
     found = np.count_nonzero(np.bincount(parts + 1)[1:])
     count = study.settings.count or study.at_detail(int(found))
     if count != found:
-        parts = linkage.so_many_parts(similarities, parts, tight, min(count, len(study.firsts)))
+        parts = linkage.so_many_parts(similarities, parts, tight, study.feasible(count))
 
     def split(rows: Ints) -> Ints:
         if len(rows) < _READABLE:

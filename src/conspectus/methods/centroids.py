@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse, owners, unit_rows
-from conspectus.matrices import sums_by
+from conspectus.matrices import indicator, sums_by
 
 _STEP = 0.87  # of the parts are left after each round of merging
 _MOVES = 2  # rounds of moving points after each
@@ -80,7 +80,6 @@ def polish(vectors: Sparse, meanings: Floats | None, parts: Ints, fewest: int) -
     """
     rows, everyone = owners(vectors.indptr), np.arange(len(parts))
     masses = np.bincount(rows, vectors.data, len(parts)).astype(np.float32)
-    squares = np.bincount(rows, vectors.data**2, len(parts))
     usual = np.bincount(vectors.indices, vectors.data, vectors.shape[1]).astype(np.float32)
     for _ in range(_POLISHES):
         if not (count := int(parts.max())):
@@ -90,19 +89,13 @@ def polish(vectors: Sparse, meanings: Floats | None, parts: Ints, fewest: int) -
         others = np.maximum(sums[cells] - vectors.data, 0)  # in the document's own part
         sums = sums.reshape(-1, count + 1)  # terms × parts
 
-        products, lengths = vectors @ sums, np.einsum("ij,ij->j", sums, sums)
-        own = products[everyone, parts]
-        cosines = products / np.sqrt(lengths + 1e-9)
-        rest = np.maximum(lengths[parts] - 2 * own + squares, 1e-3)
-        cosines[everyone, parts] = (own - squares) / np.sqrt(rest)
-
         prior = usual * np.float32(_PRIOR / (count + 1)) + np.float32(1e-9)
-        totals = np.bincount(parts, masses) + prior.sum()
+        totals = np.bincount(parts, masses) + prior.sum() + 1e-6
         chances = vectors @ np.log(sums + prior[:, None]) - masses[:, None] * np.log(totals)
         own = np.bincount(rows, vectors.data * np.log(others + prior[vectors.indices]), len(parts))
         chances[everyone, parts] = own - masses * np.log(totals[parts] - masses)
 
-        votes = _standardised(cosines) + _standardised(chances)
+        votes = _standardised(_pulls(vectors, parts, sums)) + _standardised(chances)
         if meanings is not None:
             votes += _MODEL_VOTES * _standardised(meanings @ unit_rows(sums_by(parts, meanings)).T)
         moved = renumbered(votes.argmax(axis=1))
@@ -110,6 +103,27 @@ def polish(vectors: Sparse, meanings: Floats | None, parts: Ints, fewest: int) -
             break
         parts = moved
     return parts
+
+
+def fits(vectors: Sparse, parts: Ints) -> Floats:
+    """Documents: the cosine with the centroid of the others in its part."""
+    own: Floats = pulls(vectors, parts)[np.arange(len(parts)), parts]
+    return own
+
+
+def pulls(vectors: Sparse, parts: Ints) -> Floats:
+    """Documents × parts: the cosine with the centroid of the part's other documents."""
+    return _pulls(vectors, parts, (indicator(parts, int(parts.max()) + 1) @ vectors).T.toarray())
+
+
+def _pulls(vectors: Sparse, parts: Ints, sums: Floats) -> Floats:
+    products: Floats = vectors @ sums
+    squares, members = np.einsum("ij,ij->j", sums, sums), np.flatnonzero(parts >= 0)
+    own, filled = products[members, parts[members]], np.diff(vectors.indptr)[members] > 0
+    products /= np.sqrt(squares + 1e-9)
+    rest = np.maximum(squares[parts[members]] - 2 * own + filled, 1e-3)
+    products[members, parts[members]] = (own - filled) / np.sqrt(rest)
+    return products
 
 
 def _standardised(scores: Floats) -> Floats:

@@ -41,7 +41,7 @@ def partition(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[Ints
     study.progress("grouping", 1, 2)
     start = scatter(around.points, min(_FINEST, max(len(study) // _LEAST_PART, 8)))
     parts = start if count else _best_level(around, start, _FINEST)
-    wanted = min(count or study.at_detail(int(parts.max()) + 1), len(study.firsts))
+    wanted = study.feasible(count or study.at_detail(int(parts.max()) + 1))
     if wanted != parts.max() + 1:
         enough = start if 2 * wanted <= start.max() else scatter(around.points, 3 * wanted)
         *_, parts = ladder(around.points, enough, wanted)

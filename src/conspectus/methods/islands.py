@@ -4,6 +4,7 @@ import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse, best_first, padded
 from conspectus.matrices import indicator, leading, row_lengths
+from conspectus.methods import centroids
 from conspectus.methods.linkage import largest, link_all
 from conspectus.methods.similarity import cosines
 
@@ -19,11 +20,11 @@ _FOREIGN = 0.45  # of the usual fit
 
 def find_islands(vectors: Sparse, parts: Ints) -> tuple[Ints, Ints]:
     """For each document, its island or -1; and the islands that are foreign to every part."""
-    fits = _fits(vectors, parts)
+    fits = centroids.fits(vectors, parts)
     usual, islands = np.median(fits), _among_strays(vectors, fits)
     for _ in range(2):  # an island draws in those of its kind that were not among the worst
         if islands.max() >= 0:
-            pulls = _pulls(vectors, islands)
+            pulls = centroids.pulls(vectors, islands)
             drawn = pulls.max(axis=1) > _DRAW * np.maximum(fits, usual / 4)
             islands = largest(np.where(drawn, pulls.argmax(axis=1), -1), len(parts), _FEWEST)
     if islands.max() < 0:
@@ -61,20 +62,3 @@ def _breadths(vectors: Sparse, islands: Ints) -> Floats:
     rest = shared.sum(axis=1) - leading(shared, _ACCIDENTS).sum(axis=1)
     breadths: Floats = rest / sizes / row_lengths(sums)
     return breadths
-
-
-def _fits(vectors: Sparse, parts: Ints) -> Floats:
-    fits: Floats = _pulls(vectors, parts)[np.arange(len(parts)), parts]
-    return fits
-
-
-def _pulls(vectors: Sparse, parts: Ints) -> Floats:
-    """Documents × parts: the cosine with the centroid of the part's other documents."""
-    sums = indicator(parts, int(parts.max()) + 1) @ vectors
-    products: Floats = vectors @ sums.T.toarray()
-    lengths, members = row_lengths(sums), np.flatnonzero(parts >= 0)
-    own, filled = products[members, parts[members]], np.diff(vectors.indptr)[members] > 0
-    products /= np.maximum(lengths, 1e-9)
-    rest = np.maximum(lengths[parts[members]] ** 2 - 2 * own + filled, 1e-3)
-    products[members, parts[members]] = (own - filled) / np.sqrt(rest)
-    return products

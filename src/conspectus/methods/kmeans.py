@@ -10,7 +10,7 @@ from conspectus.concepts.groups import Grouping, partitioned
 from conspectus.concepts.study import Study
 from conspectus.matrices import leading
 from conspectus.methods import auto
-from conspectus.methods.centroids import mergers, renumbered
+from conspectus.methods.centroids import fits, mergers, renumbered
 from conspectus.methods.linkage import members_of
 from conspectus.methods.similarity import pairwise
 from conspectus.text.space import SUMMARY_TERMS
@@ -37,9 +37,9 @@ def find_groups(study: Study) -> Grouping:
         return Grouping(space, vectors, [])
     similarities = pairwise(vectors[rows], study.term_vectors(space), embeddings)
     parts = np.full(len(study), -1)
-    own = _clusters(similarities, min(count, len(study.firsts)))
-    fellows = np.vecdot(similarities @ members_of(own), members_of(own)) - similarities.diagonal()
-    parts[rows] = np.where(fellows > 1e-4, own, -1)
+    parts[rows] = _clusters(similarities, study.feasible(count))
+    if embeddings is None:  # WordNet alone is no reason to be in a cluster
+        parts[fits(vectors, parts) < 1e-4] = -1
 
     def split(documents: Ints) -> Ints:
         own = np.searchsorted(rows, documents)

@@ -1,6 +1,6 @@
 """Vocabulary control: which terms may shape groups and labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class Vocabulary:
 
 
 def controlled(corpus: Corpus, settings: Settings) -> Corpus:
-    """The corpus, with all that the user has banned, or has not admitted, as breaks."""
+    """The corpus, with all that the user has banned, or has not admitted, as stop words."""
     if not (settings.stop_words or settings.vocabulary):
         return corpus
     if callable(settings.stop_words):
@@ -31,7 +31,8 @@ def controlled(corpus: Corpus, settings: Settings) -> Corpus:
         banned = _among(corpus, " , ".join(settings.stop_words))[corpus.term_of]
     if settings.vocabulary:
         banned |= ~_among(corpus, " , ".join(settings.vocabulary))[corpus.term_of]
-    return corpus.without(banned[corpus.tokens] & (corpus.roles > STOP))
+    roles = np.where(banned[corpus.tokens], np.minimum(corpus.roles, STOP), corpus.roles)
+    return replace(corpus, roles=roles)
 
 
 def survey(corpus: Corpus, query: str | None, snippets: bool) -> Vocabulary:
