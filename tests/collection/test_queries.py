@@ -169,6 +169,15 @@ def test_the_end_of_a_very_long_text_is_found_and_shown(make):
     assert (hit.id, marked(hit)) == ("long", ["zeppelins land"])
 
 
+@pytest.mark.parametrize("mode", ["keyword", "semantic"])
+@pytest.mark.parametrize(("query", "match"), [("cat", "cats"), ('"thin wall"', "thin walls")])
+def test_a_long_texts_snippet_is_not_drawn_to_a_lookalike(make, mode, query, match):
+    text = "Each wall has a thin category and a location. " * 1_000 + "Two cats like thin walls."
+    [hit] = make({"long": text}).search(query, mode=mode)
+    assert marked(hit)[-1] == match
+    assert f"“{match}”" in hit.reasons[0]
+
+
 def test_hits_outlive_a_removal_and_the_collection(news):
     first, second = news.search("tiger"), news.search("sourdough")
     news.remove(["a1"])

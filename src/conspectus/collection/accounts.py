@@ -1,7 +1,8 @@
 """A hit's snippet, its marked matches, and the reasons why it was found."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from conspectus.arrays import Floats
@@ -24,6 +25,7 @@ _SNIPPET = 240  # characters
 _LEAD = 60  # of them, at most, before the first match
 _PASSAGE = 5_000  # characters of a long text that are read word by word
 _MOST_SOUGHT = 40  # terms, by which that passage is chosen
+_MOST_COMPARED = 4  # passages with matches
 _MOST_NAMED = 6  # words in a reason, and reasons that name a relative
 _CLOSE = 0.25  # the cosine from which a likeness is worth a mention
 _SENTENCE_END = re.compile(r"[.!?] |[。！？]")
@@ -64,7 +66,7 @@ def account_for(document: Document, evidence: Evidence, rank: int) -> Account:
         tuple(filter(None, relative.key.split(LINE))): relative for relative in evidence.relatives
     }
     sought |= dict.fromkeys([*evidence.phrases, *((term,) for term in evidence.terms)])
-    passage, cut_before, cut_after = _passage(document.text, sought)
+    passage, cut_before, cut_after = _passage(document.text, sought, evidence)
     texts = document.title[:_PASSAGE], passage, " . ".join(document.keywords)[:_PASSAGE]
     found = [list(_matches(text, sought, evidence)) for text in texts]
     start, end = _window(passage, found[1], sought)
@@ -81,8 +83,8 @@ def account_for(document: Document, evidence: Evidence, rank: int) -> Account:
     return Account(snippet, tuple(marks), title_marks, reasons or ("has the query's words",))
 
 
-def _passage(text: str, sought: _Sought) -> tuple[str, bool, bool]:
-    """The part of the text that seems to have most matches, and whether more is on each side."""
+def _passage(text: str, sought: _Sought, evidence: Evidence) -> tuple[str, bool, bool]:
+    """The part of the text with most matches, and whether more is on each side."""
     text = " ".join(plain(text).split())
     if len(text) <= _PASSAGE:
         return text, False, False
@@ -92,12 +94,23 @@ def _passage(text: str, sought: _Sought) -> tuple[str, bool, bool]:
     ]
     signs = [(term[: max(len(term) - 1, 3)], worth) for term, worth in signs[:_MOST_SOUGHT]]
 
-    def promise(start: int) -> float:
-        part = fold(text[start : start + _PASSAGE])
-        return sum(worth for sign, worth in signs if sign in part)
+    def promise(span: Span) -> float:
+        """A quick guess, which takes "location" for "cat", but less readily than "cats"."""
+        part = fold(text[slice(*span)])
+        return sum(worth * (1 + (f" {sign}" in part)) for sign, worth in signs if sign in part)
 
-    start = max(range(0, len(text), _PASSAGE - _SNIPPET), key=promise)
-    first, last = _whole_words(text, start, start + _PASSAGE)
+    def merit(span: Span) -> float:
+        matches = list(_matches(text[slice(*span)], sought, evidence))
+        if evidence.phrases and not any(each.phrase in evidence.phrases for each in matches):
+            return 0
+        return _total(matches, sought)
+
+    starts = range(0, len(text), _PASSAGE - _SNIPPET)
+    spans = [_whole_words(text, start, start + _PASSAGE) for start in starts]
+    guesses = {span: guess for span in spans if (guess := promise(span))}
+    likely = sorted(guesses, key=guesses.__getitem__, reverse=True)
+    merits = dict(islice(((span, m) for span in likely if (m := merit(span))), _MOST_COMPARED))
+    first, last = max(merits, key=merits.__getitem__, default=(likely or spans)[0])
     return text[first:last], first > 0, last < len(text)
 
 
@@ -111,6 +124,11 @@ def _whole_words(text: str, start: int, end: int) -> Span:
 
 def _worth(relative: Relative | None) -> float:
     return relative.weight if relative else 1
+
+
+def _total(matches: Iterable[_Match], sought: _Sought) -> float:
+    distinct = dict.fromkeys(each.phrase for each in matches)
+    return sum(len(phrase) * _worth(sought[phrase]) for phrase in distinct)
 
 
 def _matches(text: str, sought: _Sought, evidence: Evidence) -> Iterator[_Match]:
@@ -140,8 +158,7 @@ def _window(text: str, matches: list[_Match], sought: _Sought) -> Span:
 
     def worth(at: int) -> float:
         last = matches[at].start + _SNIPPET - _LEAD
-        seen = dict.fromkeys(each.phrase for each in matches[at : at + 30] if each.end <= last)
-        return sum(len(phrase) * _worth(sought[phrase]) for phrase in seen)
+        return _total((each for each in matches[at : at + 30] if each.end <= last), sought)
 
     start = 0
     if matches and len(text) > _SNIPPET:
