@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse, best_first
-from conspectus.assigning import analyse_for
 from conspectus.documents import Document
 from conspectus.matrices import row_lengths
 from conspectus.result import Outline
 from conspectus.scheme import Scheme
+from conspectus.text.boilerplate import without_boilerplate
+from conspectus.text.corpus import analyse
 from conspectus.text.space import SUMMARY_TERMS
 from conspectus.text.words import join_words, terms_in
 
@@ -59,7 +60,8 @@ def explain(scheme: Scheme, document: Document, concepts: Mapping[Outline, Ints]
 
 def _features(scheme: Scheme, document: Document) -> tuple[list[str], Floats, Sparse]:
     """The document's terms and phrases: their spellings, frequencies and dimensions."""
-    corpus, space = analyse_for(scheme, [document]), scheme.space
+    corpus = without_boilerplate(analyse([document], scheme.language), scheme.boilerplate)
+    space = scheme.space
     found = space.occurrences(corpus)
     features, firsts = np.unique(found.features, return_index=True)
     spans = zip(found.positions[firsts].tolist(), found.lengths[firsts].tolist(), strict=True)

@@ -1,9 +1,11 @@
 """read → analyse → fit → assign. Fitting sees a bounded sample, and assigning a chunk."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Unpack
 
-from conspectus.assigning import assign
+from conspectus.arrays import locate
+from conspectus.assigning import assigner
 from conspectus.concepts.assignment import settle
 from conspectus.concepts.description import describe
 from conspectus.concepts.seeds import with_seeds
@@ -30,8 +32,11 @@ def cluster(
     settings = Settings.of(**options)
     documents = as_documents(documents)
     digests = digests_of(documents)
-    scheme = fit(Sample.draw(documents, digests), settings, progress)
-    return Overview.of(scheme, documents, assign(scheme, documents, progress, digests=digests))
+    sample = Sample.draw(documents, digests)
+    language = sample.language(settings.language)
+    with assigner(documents, locate(digests, sample.digests), language) as assign:
+        scheme = fit(sample, replace(settings, language=language), progress)
+        return Overview.of(scheme, documents, assign(scheme, progress))
 
 
 def fit(sample: Sample, settings: Settings, progress: Progress = no_progress) -> Scheme:

@@ -9,9 +9,11 @@ from xxhash import xxh3_64_intdigest
 from conspectus.arrays import Ints
 from conspectus.documents import Document
 from conspectus.text.cleaning import LONGEST_TEXT
+from conspectus.text.languages import detect_language, language_code
 
 MOST_DOCUMENTS = 8_000  # a topic with 0.2% of the documents has 16 here
 MOST_CHARACTERS = 10_000_000
+_DETECTED = 300  # documents, which are enough to tell the language
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,12 @@ class Sample:
             np.concatenate([part.copies for part in parts]),
             sum(part.total for part in parts),
         )
+
+    def language(self, named: str | None) -> str:
+        """The code of the language that the user named, or else of the documents' own."""
+        if named:
+            return language_code(named)
+        return detect_language(each.text or each.title for each in self.documents[:_DETECTED])
 
 
 def digests_of(documents: Sequence[Document]) -> Ints:

@@ -54,6 +54,6 @@ def test_a_huge_text_does_not_dominate(method):
 
 def test_workers_assign_as_one_process_does(many, monkeypatch):
     alone = conspectus.cluster(many).to_dict()
-    monkeypatch.setattr("conspectus.assigning._CHUNK", 100_000)
+    monkeypatch.setattr("conspectus.text.chunks._CHUNK", 100_000)
     monkeypatch.setattr("os.process_cpu_count", lambda: 2)
     assert conspectus.cluster(many).to_dict() == alone

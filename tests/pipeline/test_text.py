@@ -39,6 +39,7 @@ def test_what_is_no_content_shapes_neither_groups_nor_labels(name):
     [
         ('Schr\\"odinger equation', "Schrödinger equation"),
         ('Schr\\"{o}dinger equation', "Schrödinger equation"),
+        ("Monge-Amp{\\`e}re equation", "Monge-Ampère equation"),
         ("iPhone case", "iPhone case"),
         ("ASP.NET server", "ASP.NET server"),
         ("C++ compiler", "C++ compiler"),

@@ -10,7 +10,9 @@ from conspectus.concepts.groups import Group, Grouping, flattened
 from conspectus.matrices import normalised, tally
 from conspectus.result import Memberships
 
-_RIVALRY = 0.75  # of a document's best score, which a centroid needs to claim it as well
+# The share of a document's best score that a centroid needs to claim it as well. Subtopics have
+# their parent's terms in common, so their scores lie closer.
+_RIVALRY, _SUBTOPIC_RIVALRY = 0.85, 0.94
 _MOST_RIVALS = 3  # centroids of one parent that can claim a document
 _FAINT = 0.01  # a centroid's weights below this share of its largest are not worth keeping
 
@@ -113,7 +115,7 @@ def _rule(groups: list[Group], parents: Ints, vectors: Sparse) -> tuple[Rule, Bo
         prototypes,
         parents,
         np.array([group.floor for group in groups], np.float32),
-        np.array([_RIVALRY * bool(len(group.core)) for group in groups], np.float32),
+        np.where(parents < 0, _RIVALRY, _SUBTOPIC_RIVALRY).astype(np.float32) * homes.any(axis=0),
         np.array([group.priority for group in groups], np.float32),
     )
     return rule, homes

@@ -22,7 +22,6 @@ from conspectus.settings import Progress, Settings
 from conspectus.text.boilerplate import find_boilerplate, without_boilerplate
 from conspectus.text.cleaning import prose
 from conspectus.text.corpus import CONTENT, Corpus, analyse
-from conspectus.text.languages import detect_language, language_code
 from conspectus.text.phrases import LONGEST_PHRASE, Phrases, find_phrases, sequences_of
 from conspectus.text.space import Links, Space, build_space
 from conspectus.text.vocabulary import Vocabulary, controlled, survey
@@ -38,7 +37,6 @@ _TINY = 300  # tokens; so few that a label may have to be a phrase that occurs o
 _SMALL = 100_000  # tokens; so few that a thesaurus can be asked about phrases that occur once
 _FEW = 500  # documents; among so few, a word that only one has says that it stands apart
 _MOST_COPIES = 3  # of one document: enough to be a concept, too few to outweigh the others
-_DETECTION_SAMPLE = 300  # documents
 _EMBEDDED_LENGTH = 600  # characters, or about as many as a model reads
 _EMBEDDING_BUDGET = 2_400_000  # characters; the other documents' vectors are inferred from terms
 _LONG = 80  # tokens
@@ -228,12 +226,7 @@ def study_sample(sample: Sample, settings: Settings, progress: Progress) -> Stud
     documents = [
         sample.documents[each] for each in np.arange(len(repeats)).repeat(repeats).tolist()
     ]
-    if settings.language:
-        language = language_code(settings.language)
-    else:
-        opening = sample.documents[:_DETECTION_SAMPLE]
-        language = detect_language(each.text or each.title for each in opening)
-    corpus = analyse(documents, language)
+    corpus = analyse(documents, sample.language(settings.language))
     boilerplate = find_boilerplate(corpus, np.bincount(firsts, minlength=len(documents)) > 0)
     corpus = controlled(without_boilerplate(corpus, boilerplate), settings)
     share = sample.copies.sum() / max(sample.total, 1)

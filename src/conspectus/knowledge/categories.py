@@ -48,8 +48,8 @@ _KINDS = """
 """
 # Alone, or as the head of a label, these say nothing about what kind of thing is meant.
 _VAGUE = """
-    account activity analysis application approach area aspect audio basis case category center
-    centre change class collection concept condition configuration connection content data
+    2d 3d account activity analysis application approach area aspect audio basis case category
+    center centre change class collection concept condition configuration connection content data
     definition description design development effect element entry episode example experience fact
     factor feature field figure form framework function group home idea info information
     introduction issue item kind level life line link list location matter meaning measure member

@@ -20,8 +20,9 @@ _MOST_ESCAPES = 3
 _TEX_MARKS = dict(zip("`'^~\"cv", "\u0300\u0301\u0302\u0303\u0308\u0327\u030c", strict=True))
 # Only inside a word, where the backslash escapes no quotation mark: Schr\"odinger, Amp{\`e}re.
 _TEX_ACCENT = re.compile(
-    r"""(?<=[a-zA-Z])(\{)?\\([`'^~"]|[cv](?=\{))(\{)?([aeiouncyz]|(?<=\{)[a-z])(?(3)\})(?(1)\})"""
+    r"""\\(?<=[a-zA-Z]\\)([`'^~"]|[cv](?=\{))(\{)?([aeiouncyz]|(?<=\{)[a-z])(?(2)\})"""
 )
+_TEX_GROUP = re.compile(r"""\{(\\[`'^~"][a-z])\}""")
 
 
 def plain(text: str) -> str:
@@ -33,7 +34,7 @@ def plain(text: str) -> str:
         if not found:
             break
     if "\\" in text:
-        text = _TEX_ACCENT.sub(_accented, text)
+        text = _TEX_ACCENT.sub(_accented, _TEX_GROUP.sub(r"\1", text))
     if "<" in text:
         text = _BLOCK_TAG.sub("\n\n", _INLINE_TAG.sub("", _HIDDEN.sub(" ", text)))
     return text
@@ -44,7 +45,7 @@ def _unescaped(entity: re.Match[str]) -> str:
 
 
 def _accented(command: re.Match[str]) -> str:
-    return unicodedata.normalize("NFC", command[4] + _TEX_MARKS[command[2]])
+    return unicodedata.normalize("NFC", command[3] + _TEX_MARKS[command[1]])
 
 
 _NOTICE = re.compile(
@@ -55,7 +56,7 @@ _NOTICE = re.compile(
     r"|this article is protected by copyright|\(?psyc(?:info|INFO) database record[^\n]*",
     re.IGNORECASE,
 )
-_NOTICE_SIGNS = ("©", "opyright", "OPYRIGHT", "eserved", "c) 20", "C) 20", "c) 19", "C) 19")
+_NOTICE_SIGNS = ("©", "opyright", "OPYRIGHT", "eserved", "(c) ", "(C) ")
 _SIGN_OFF = re.compile(
     r"\n[ \t]*(?:--[ \t]*\r?\n|sent from my |(?:(?:best|kind|warm|many|with) )*"
     r"(?:regards|wishes|thanks|thank you|cheers|(?:yours )?sincerely|best),?[ \t]*\r?\n)",

@@ -6,7 +6,7 @@ import numpy as np
 
 from conspectus.arrays import Bools, Ints
 from conspectus.settings import Settings
-from conspectus.text.corpus import CONTENT, STOP, Corpus
+from conspectus.text.corpus import CONTENT, STOP, WEAK, Corpus
 from conspectus.text.generic import generic_terms
 from conspectus.text.words import JOINERS, terms_in
 
@@ -37,6 +37,8 @@ def controlled(corpus: Corpus, settings: Settings) -> Corpus:
 
 def survey(corpus: Corpus, query: str | None, snippets: bool) -> Vocabulary:
     counts = np.bincount(corpus.token_terms[corpus.roles == CONTENT], minlength=len(corpus.terms))
+    weak = np.bincount(corpus.token_terms[corpus.roles == WEAK], minlength=len(counts))
+    counts[counts < weak] = 0  # one "n's" makes no topic of "n"
     generic = generic_terms(corpus.language, snippets)
     flags = np.fromiter(map(generic.__contains__, corpus.terms), bool, len(corpus.terms))
     return Vocabulary(counts, _among(corpus, query or ""), flags)
