@@ -13,7 +13,7 @@ import pytest
 from collection.checks import ids, refused
 
 from conspectus import Collection
-from conspectus.collection import store
+from conspectus.collection import rows, store
 
 pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits"),
@@ -190,6 +190,24 @@ except KeyboardInterrupt:
     writer.send_signal(signal.SIGINT)
     assert writer.wait() == 0
     assert markers(news.path) == batch_ids("later")
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(("method", "step"), [("overview", "unpacked"), ("refit", "len")])
+def test_a_notebook_that_keeps_the_traceback_of_ctrl_c_holds_nothing_up(
+    news, monkeypatch, method, step
+):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt) as kept:
+        patch.setattr(rows, step, interrupt, raising=False)  # while rows are being read
+        getattr(news, method)()
+    monkeypatch.setattr(store, "PATIENCE", 0.1)
+    with Collection(news.path) as other:
+        other.add([{"id": "new", "text": "zeppelin"}])
+    assert ids(news.search("zeppelin", mode="keyword")) == ["new"]
+    assert kept.tb
 
 
 def test_threads_that_share_a_collection_see_whole_changes(news):

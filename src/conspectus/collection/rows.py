@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import Any
 
 import msgspec
@@ -81,18 +82,14 @@ def batches(
     store: Store, after: int, most: int, characters: int
 ) -> Iterator[list[tuple[int, str, str]]]:
     """The number, id and wording of the documents after that number, so many at a time."""
+    select = "SELECT number, id, wording FROM documents WHERE number > ? ORDER BY number LIMIT ?"
     while True:
         batch, size = [], 0
-        cursor = store.run(
-            "SELECT number, id, wording FROM documents WHERE number > ? ORDER BY number LIMIT ?",
-            after,
-            most,
-        )
-        for row in cursor:
-            batch.append(row)
-            if (size := size + len(row[2])) >= characters:
-                break
-        cursor.close()
+        with closing(store.run(select, after, most)) as cursor:
+            for row in cursor:
+                batch.append(row)
+                if (size := size + len(row[2])) >= characters:
+                    break
         if not batch:
             return
         yield batch

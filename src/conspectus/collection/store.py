@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -109,21 +109,24 @@ class Store:
     def read[T](self, work: Callable[..., T], *arguments: Any) -> T:
         """Do the work in one transaction, which sees no later change and waits for no writer."""
         outer, connection = getattr(self._local, "connection", None), None
+        reusable = False  # after an error, a cursor in the traceback may hold this old state open
         try:
             self._local.connection = connection = self._take()
             connection.execute("BEGIN")
-            return work(*arguments)
+            result = work(*arguments)
+            reusable = not isinstance(connection, _Alone)
+            return result
         except sqlite3.Error as error:
             raise self._refusal(error) from error
         finally:
             self._local.connection = outer
-            if isinstance(connection, _Alone):
-                connection.close()
-            elif connection:
+            if connection and reusable:
                 connection.rollback()
                 self._idle.append(connection)
                 if self._closed:
                     self.close()
+            elif connection:
+                _end(connection)
 
     @contextmanager
     def writing(self, progress: Progress = no_progress) -> Iterator[None]:
@@ -143,7 +146,7 @@ class Store:
         finally:
             self._local.connection = outer
             if connection:
-                connection.close()  # which undoes whatever was not committed
+                _end(connection)
 
     def close(self) -> None:
         self._closed = True
@@ -299,6 +302,13 @@ class Store:
             f"{self.path} cannot be read or written ({error}), and has not changed. "
             "Check the disk's free space and the file's permissions.",
         )
+
+
+def _end(connection: sqlite3.Connection) -> None:
+    """Closing alone keeps the transaction, and its lock, for as long as any cursor lives."""
+    with suppress(sqlite3.Error):
+        connection.rollback()
+    connection.close()
 
 
 def _kind(error: Exception) -> int:
