@@ -72,7 +72,7 @@ def test_an_edit_of_the_concepts_reads_no_document_again(topics):
 
 def test_a_long_add_reports_progress_and_is_the_same_in_worker_processes(make, monkeypatch):
     alone, stages = make(about(*TOPICS)), set()
-    monkeypatch.setattr(indexing, "_WORTH_WORKERS", 10)
+    monkeypatch.setattr(indexing, "_CHUNK", 1)
     monkeypatch.setattr(segments, "MOST_ROWS", 15)
     shared = make()
     shared.add(about(*TOPICS), progress=lambda stage, done, total: stages.add(stage))

@@ -116,7 +116,7 @@ def test_a_killed_writer_leaves_no_worker_behind(news, start):
     writer = start(
         news.path,
         """
-conspectus.collection.indexing._WORTH_WORKERS = 0
+conspectus.collection.indexing._CHUNK = 1
 def progress(stage, done, total):
     if stage == "indexing" and done:
         os.kill(os.getpid(), signal.SIGKILL)

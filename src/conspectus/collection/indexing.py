@@ -1,14 +1,8 @@
 """Keeping all that is derived in step with the documents. It runs in the writer's transaction."""
 
-import os
-import signal
-import threading
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 from typing import TYPE_CHECKING
 from zipfile import BadZipFile
 
@@ -23,6 +17,7 @@ from conspectus.collection.identities import pass_on
 from conspectus.collection.latent import Axes, fit_axes, quantised
 from conspectus.collection.store import Store
 from conspectus.errors import ConspectusError, warn
+from conspectus.processes import mapped, workers_for
 from conspectus.result import Memberships
 from conspectus.sample import Sample, digests_of
 from conspectus.scheme import Scheme
@@ -38,8 +33,7 @@ ANALYSIS = 2  # raise it when a text would give other terms, or the index's arra
 _HANDFUL = 1_000  # documents; concepts fitted on fewer are provisional
 _OUTGROWN = 5  # times as many documents, at which provisional concepts are fitted again
 _EMBEDDING_BATCH = 2_000
-_WORTH_WORKERS = 20_000  # documents
-_MOST_WORKERS = 8  # one writer cannot keep up with more
+_CHUNK = 5_000  # documents, that count as one when workers are hired
 
 type _Batch = list[tuple[int, str, str]]
 
@@ -156,12 +150,11 @@ class Indexer:
         return np.frombuffer(data, np.int8).reshape(len(numbers), -1)
 
     def _index(self, scheme: Scheme, after: int, total: int) -> None:
-        workers = min(os.process_cpu_count() or 1, _MOST_WORKERS) if total > _WORTH_WORKERS else 1
         batches = rows.batches(self.store, after, segments.MOST_ROWS, segments.MOST_CHARACTERS)
         done = 0
         self.progress("indexing", done, total)
-        with closing(_segments_of(scheme, batches, workers)) as answers:
-            for arrays in answers:
+        with mapped(partial(_segment_of, scheme), batches, workers_for(total // _CHUNK), 0) as made:
+            for arrays in made:
                 if self.model:
                     arrays["embeddings"] = self._embeddings(arrays["numbers"].tolist())
                 segments.save_segment(self.store, arrays)
@@ -204,40 +197,3 @@ def _segment_of(scheme: Scheme, batch: _Batch) -> segments.Arrays:
         | segments.membership_arrays(assign(scheme, documents, parallel=False))
         | {"numbers": np.array(numbers, np.int64), "ids": list(ids), "keys": segments.keys_of(ids)}
     )
-
-
-def _segments_of(
-    scheme: Scheme, batches: Iterator[_Batch], workers: int
-) -> Generator[segments.Arrays]:
-    """In order, with few batches in memory at once."""
-    from multiprocessing import current_process
-
-    if workers == 1 or current_process().daemon:  # which may not have children
-        yield from (_segment_of(scheme, batch) for batch in batches)
-        return
-    from loky import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(
-        workers, initializer=_serve, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
-    try:
-        jobs = (pool.submit(_segment_of, scheme, batch) for batch in batches)
-        waiting = deque(islice(jobs, workers + 1))
-        while waiting:
-            yield waiting.popleft().result()
-            waiting.extend(islice(jobs, 1))
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":  # on Windows a launcher may stand between the two
-        threading.Thread(target=watch, daemon=True).start()

@@ -63,7 +63,6 @@ class Store:
 
     def __init__(self, path: Path, *, create: bool) -> None:
         self.path = path
-        self.created = False
         self._absolute = path.absolute()
         self._idle: list[sqlite3.Connection] = []
         self._local = threading.local()
@@ -76,10 +75,6 @@ class Store:
         except BaseException:
             self.close()
             raise
-
-    @staticmethod
-    def holds_anything(path: Path) -> bool:
-        return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113, as it never raises
 
     def run(self, statement: str, *values: Any) -> sqlite3.Cursor:
         cursor: sqlite3.Cursor = self._local.connection.execute(statement, values)
@@ -263,7 +258,6 @@ class Store:
             connection.execute("INSERT INTO settings VALUES ('revision', 0)")
             connection.execute(f"PRAGMA application_id = {APPLICATION}")
             connection.execute(f"PRAGMA user_version = {FORMAT}")
-            self.created = True
         connection.execute("COMMIT")
 
     def damaged_index(self) -> ConspectusError:
