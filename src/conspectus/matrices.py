@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from conspectus.arrays import Floats, Ints, Sparse, offsets, owners, run_starts, sizes_of
 
+_BLOCK = 128  # rows
 _SPARE_DIMENSIONS = 10  # the last few of a randomised SVD are rough
 
 
@@ -58,6 +59,13 @@ def normalised(matrix: Sparse) -> Sparse:
     lengths = np.maximum(row_lengths(matrix), 1e-12).astype(np.float32)
     matrix.data /= lengths.repeat(sizes_of(matrix.indptr))
     return matrix
+
+
+def cosines(vectors: Sparse) -> Floats:
+    """Rows × rows, of unit vectors. Few are 0, so a sparse product would be slower."""
+    starts = range(0, vectors.shape[0], _BLOCK)
+    blocks = [vectors[start : start + _BLOCK] for start in starts] if starts[1:] else [vectors]
+    return np.hstack([vectors @ block.toarray(order="F").T for block in blocks])
 
 
 def leading(matrix: Sparse, most: int) -> Sparse:

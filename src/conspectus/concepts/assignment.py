@@ -7,12 +7,13 @@ import numpy as np
 
 from conspectus.arrays import Bools, Floats, Ints, Sparse, offsets, owners, run_starts, sizes_of
 from conspectus.concepts.groups import Group, Grouping, flattened
-from conspectus.matrices import normalised, tally
+from conspectus.matrices import cosines, normalised, tally
 from conspectus.result import Memberships
 
-# The share of a document's best score that a centroid needs to claim it as well. Subtopics have
-# their parent's terms in common, so their scores lie closer.
-_RIVALRY, _SUBTOPIC_RIVALRY = 0.85, 0.94
+# A second centroid claims a document too if what only it has, beyond the terms that its sibling has
+# as well, scores this share of the document's best.
+_RIVALRY = 0.55
+_CLOSEST_RIVALRY = 0.95
 _MOST_RIVALS = 3  # centroids of one parent that can claim a document
 _FAINT = 0.01  # a centroid's weights below this share of its largest are not worth keeping
 
@@ -107,6 +108,7 @@ def _rule(groups: list[Group], parents: Ints, vectors: Sparse) -> tuple[Rule, Bo
     lone = np.bincount(vectors.indices)[prototypes.indices] < 2  # it ties no document to another
     prototypes.data[lone | (prototypes.data < _FAINT * _row_peaks(prototypes))] = 0
     prototypes.eliminate_zeros()
+    rivalries = _rivalries(prototypes, parents)
     concepts, dimensions = stacked([group.dimensions for group in groups])
     if len(concepts):
         weights = np.concatenate([group.weights for group in groups])
@@ -115,10 +117,19 @@ def _rule(groups: list[Group], parents: Ints, vectors: Sparse) -> tuple[Rule, Bo
         prototypes,
         parents,
         np.array([group.floor for group in groups], np.float32),
-        np.where(parents < 0, _RIVALRY, _SUBTOPIC_RIVALRY).astype(np.float32) * homes.any(axis=0),
+        rivalries * homes.any(axis=0),
         np.array([group.priority for group in groups], np.float32),
     )
     return rule, homes
+
+
+def _rivalries(centroids: Sparse, parents: Ints) -> Floats:
+    """The more a centroid is like a sibling, the nearer its score must come to the best."""
+    alike = cosines(centroids) * (parents[:, None] == parents)
+    np.fill_diagonal(alike, 0)
+    nearest = np.minimum(alike.max(axis=1, initial=0), 1)
+    shares: Floats = np.minimum(nearest + _RIVALRY * np.sqrt(1 - nearest**2), _CLOSEST_RIVALRY)
+    return shares
 
 
 def _row_peaks(matrix: Sparse) -> Floats:

@@ -22,16 +22,17 @@ from conspectus.settings import Progress, Settings
 from conspectus.text.boilerplate import find_boilerplate, without_boilerplate
 from conspectus.text.cleaning import prose
 from conspectus.text.corpus import CONTENT, Corpus, analyse
-from conspectus.text.phrases import LONGEST_PHRASE, Phrases, find_phrases, sequences_of
-from conspectus.text.space import Links, Space, build_space
+from conspectus.text.ideographs import ideograph_links
+from conspectus.text.phrases import Phrases, find_phrases, lone_terms, sequences_of
+from conspectus.text.space import Space, build_space
 from conspectus.text.vocabulary import Vocabulary, controlled, survey
-from conspectus.text.words import is_unspaced, terms_in
+from conspectus.text.words import terms_in
 
 if TYPE_CHECKING:
     from conspectus.knowledge.model import SentenceModel
 
 _GENERIC_WEIGHT = 0.3
-_CHARACTER_WEIGHT = 0.7
+_NON_NOUN_WEIGHT = 0.2  # in German, whose capitals tell the nouns
 _DETAIL_STEP = 1.6
 _TINY = 300  # tokens; so few that a label may have to be a phrase that occurs once
 _SMALL = 100_000  # tokens; so few that a thesaurus can be asked about phrases that occur once
@@ -161,12 +162,13 @@ class Study:
         """
         corpus, vocabulary = self.corpus, self.vocabulary
         terms = np.flatnonzero((vocabulary.counts > 0) & ~vocabulary.queried)
-        singles = np.zeros((len(terms), LONGEST_PHRASE), np.uint64)
-        singles[:, 0] = corpus.codes[terms]
+        singles = lone_terms(corpus, terms)
         weights = np.where(vocabulary.generic[terms], _GENERIC_WEIGHT, 1.0)
         if related and self._heeds_wordnet and not self.settings.query:
             weights *= specificities([corpus.terms[term] for term in terms.tolist()])
-        links = [self._character_links(terms, singles)] if corpus.language in ("zh", "ja") else []
+        if corpus.language == "de":
+            weights *= np.maximum(self.lexicon.nouns[corpus.usual_words[terms]], _NON_NOUN_WEIGHT)
+        links = [ideograph_links(corpus, terms)] if corpus.language in ("zh", "ja") else []
         if related and self.settings.synonyms and self.senses:
             links.append(thesaurus_links(self.phrases, self.senses))
         if looked_up is not None and self._heeds_wordnet:
@@ -204,18 +206,6 @@ class Study:
     @property
     def _heeds_wordnet(self) -> bool:
         return self.settings.synonyms and self.corpus.language == "en"
-
-    def _character_links(self, terms: Ints, singles: Ints) -> Links:
-        """An ideograph has a meaning, which the words that hold it share."""
-        pairs = [
-            (row, ord(character))
-            for row, term in enumerate(map(self.corpus.terms.__getitem__, terms.tolist()))
-            if is_unspaced(term)
-            for character in dict.fromkeys(term)
-            if character >= "\u3400"
-        ]
-        rows, characters = np.array(pairs, np.int64).reshape(-1, 2).T
-        return Links(singles[rows], characters, np.full(len(rows), _CHARACTER_WEIGHT))
 
 
 def study_sample(sample: Sample, settings: Settings, progress: Progress) -> Study:

@@ -8,7 +8,7 @@ from conspectus.arrays import Floats, Ints, Sparse, unit_rows
 from conspectus.knowledge.lexicon import Lexicon
 from conspectus.knowledge.wordnet import wordnet
 from conspectus.text.corpus import Corpus
-from conspectus.text.phrases import LONGEST_PHRASE
+from conspectus.text.phrases import lone_terms
 from conspectus.text.space import Links
 
 _SYNONYM_WEIGHT = 0.4  # beside a term's own 1
@@ -30,8 +30,7 @@ def synonym_links(corpus: Corpus, lexicon: Lexicon, terms: Ints) -> Links:
     synsets = lexicon.synsets[corpus.usual_words[terms]]
     _, inverse, counts = np.unique(synsets, return_inverse=True, return_counts=True)
     linked = (synsets >= 0) & (counts[inverse] > 1)
-    sequences = np.zeros((linked.sum(), LONGEST_PHRASE), np.uint64)
-    sequences[:, 0] = corpus.codes[terms[linked]]
+    sequences = lone_terms(corpus, terms[linked])
     return Links(sequences, synsets[linked], np.full(len(sequences), _SYNONYM_WEIGHT))
 
 

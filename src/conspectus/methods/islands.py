@@ -3,10 +3,9 @@
 import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse, best_first, padded
-from conspectus.matrices import indicator, leading, row_lengths
+from conspectus.matrices import cosines, indicator, leading, row_lengths
 from conspectus.methods import centroids
 from conspectus.methods.linkage import largest, link_all
-from conspectus.methods.similarity import cosines
 
 _STRAYS = 0.06  # the share of the documents that is searched: those that fit their parts worst
 _FEWEST = 6  # documents

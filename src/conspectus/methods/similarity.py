@@ -4,18 +4,11 @@ import numpy as np
 
 from conspectus.arrays import Floats, Sparse, unit_rows
 from conspectus.knowledge.associations import gists
+from conspectus.matrices import cosines
 
 # What each adds, as a multiple of the average cosine of the documents' own terms.
 _WORDNET = 2.0
 _MODEL = 5.0
-_BLOCK = 128  # documents
-
-
-def cosines(vectors: Sparse) -> Floats:
-    """Documents × documents. Few are 0, so a sparse product would be slower."""
-    starts = range(0, vectors.shape[0], _BLOCK)
-    blocks = [vectors[start : start + _BLOCK] for start in starts] if starts[1:] else [vectors]
-    return np.hstack([vectors @ block.toarray(order="F").T for block in blocks])
 
 
 def pairwise(vectors: Sparse, terms: Floats | None, embeddings: Floats | None) -> Floats:

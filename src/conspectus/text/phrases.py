@@ -159,6 +159,13 @@ def phrase_codes(sequences: Ints) -> Ints:
     return codes
 
 
+def lone_terms(corpus: Corpus, terms: Ints) -> Ints:
+    """Terms × LONGEST_PHRASE: each as a sequence."""
+    sequences = np.zeros((len(terms), LONGEST_PHRASE), np.uint64)
+    sequences[:, 0] = corpus.codes[terms]
+    return sequences
+
+
 def sequences_of(texts: Sequence[str], language: str) -> Ints:
     """Texts × LONGEST_PHRASE: the codes of their terms, then zeros; all zeros if longer."""
     found = split_words(LINE.join([*(text.replace(LINE, " ") for text in texts), ""]), language)
