@@ -115,7 +115,9 @@ def _appeal(head: str) -> float:
     if head.isupper() and len(head) > _LONGEST_ACRONYM:
         return 0.2
     plural = 2.5 if head.endswith("s") else 1  # a group is named in the plural
-    return plural * (2 if head.islower() else 1)  # many texts capitalise what is no name
+    return plural * (
+        2 if head.islower() and len(head) > 3 else 1
+    )  # many texts capitalise what is no name
 
 
 def capitalised(label: str) -> str:

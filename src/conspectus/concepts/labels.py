@@ -28,7 +28,7 @@ _CANDIDATES = 30
 _CONTEXT_TERMS = 40
 _SHOWN_TERMS = 8
 _COVERED = 0.75  # a phrase that fewer of the documents have may get a second beside it
-_MOSTLY = 0.55
+_MOSTLY = 0.55  # have the first of a pair, or it says too little: "Bread and coffee" is no bread
 _WORTH_ADDING = 0.3  # of the first phrase's score, which the second must reach on the rest
 _LEAST_NEW = 0.17  # of the documents, which only the second must have
 _MENTIONS = 3  # in a long text, up to so many show that a phrase is its subject
@@ -57,6 +57,9 @@ class Labeller:
         self._present = with_values(self._holders, mentions)
         self._counts = self._members @ self._present.T  # groups × phrases
         self._counts.sort_indices()
+        ones = np.flatnonzero(self._phrases.lengths == 1)
+        self._word_of = np.zeros(len(study.corpus.terms), np.int64)  # terms: its one-word phrase
+        self._word_of[self._phrases.terms[ones, 0]] = ones
         self._scores, self._distinctions = self._rate(parents)
         self._words = study.corpus.usual_words
         synsets = study.lexicon.synsets[self._words]
@@ -66,20 +69,23 @@ class Labeller:
     def name(self, number: int, group: Group) -> Naming:
         cells = slice(*self._counts.indptr[number : number + 2])
         phrases, scores = self._counts.indices[cells], self._scores[cells]
-        used = self._used[self._parents[number]]
+        used, share = self._used[self._parents[number]], 1.0
         if group.label:
             chosen = {int(self._phrases.find([group.label])[0]): group.label}
         elif group.phrase is not None and (text := self._available(group.phrase, used)):
             chosen = {group.phrase: text}
         else:
             best = best_first(scores, _CANDIDATES)
-            chosen = self._choose(number, phrases[best], scores[best], used)
+            rated = dict(zip(phrases[best].tolist(), scores[best].tolist(), strict=True))
+            chosen, share = self._choose(number, rated, used)
         texts = list(chosen.values()) or [self._last_resort(number, used)]
         label = group.label or capitalised(self._joined(texts))
         meanings = [self._meaning(phrase) for phrase in chosen if phrase >= 0]
         used.update([label.casefold()], meanings)
         # Nor is a subtopic named like its parent, though it may be one half of a pair.
-        self._used[number].update([label.casefold()], meanings if len(meanings) == 1 else [])
+        self._used[number].add(label.casefold())
+        if len(meanings) == 1:
+            self._used[number].update(meanings, (frozenset([word]) for word in meanings[0]))
 
         corpus, distinctions = self._study.corpus, self._distinctions[cells]
         best = best_first(distinctions, _CONTEXT_TERMS)
@@ -87,8 +93,8 @@ class Labeller:
         shown = (corpus.words[word] for word in self._words[terms[:_SHOWN_TERMS]].tolist())
         stems = map(corpus.terms.__getitem__, terms.tolist())
         context = dict(zip(stems, distinctions[best].tolist(), strict=True))
-        head = texts[0] if len(chosen) < 2 or self._covers(number, next(iter(chosen))) else ""
-        return Naming(label, head, tuple(word.lstrip(JOINERS) for word in shown), context)
+        head = texts[0] if len(chosen) < 2 or share > _MOSTLY else ""
+        return Naming(label, head, tuple(map(_as_term, shown)), context)
 
     def uses(self, number: int, phrases: Ints) -> Bools:
         """Whether any document of the group has each phrase."""
@@ -114,12 +120,9 @@ class Labeller:
         topical = self._study.topical[phrases.terms[:, 0]][columns]
         distinctions = recall * precision * (singles & topical)
         # A phrase also speaks for the documents that have only its most telling word.
-        word_of = np.zeros(len(self._study.corpus.terms), np.int64)
-        ones = np.flatnonzero(phrases.lengths == 1)
-        word_of[phrases.terms[ones, 0]] = ones
         longer = np.flatnonzero(~singles & (counts.data > 1))
         terms = phrases.terms[columns[longer]]
-        parts = locate((cells - columns)[longer, None] + word_of[terms], cells)
+        parts = locate((cells - columns)[longer, None] + self._word_of[terms], cells)
         echo = (distinctions[parts] * (parts >= 0) * self._study.topical[terms]).max(
             axis=1, initial=0
         )
@@ -128,22 +131,23 @@ class Labeller:
         return worth * merits(self._study)[columns], distinctions
 
     def _choose(
-        self, number: int, phrases: Ints, scores: Floats, used: set[Meaning | str]
-    ) -> dict[int, str]:
-        """The best phrase, and another if that names many of the documents that lack it."""
-        rated = dict(zip(phrases.tolist(), scores.tolist(), strict=True))
+        self, number: int, rated: dict[int, float], used: set[Meaning | str]
+    ) -> tuple[dict[int, str], float]:
+        """The best phrase, and another if that names many of the documents that lack it.
+
+        With them comes the share of the documents that have the first, or its last word.
+        """
         for first in rated:
             if text := self._available(first, used):
                 break
         else:
-            return {}
-        members = set(_row(self._members, number))
-        lacking = members.difference(_row(self._holders, first))
-        needed = max(3, _LEAST_NEW * len(members))
-        if len(lacking) < max(needed, (1 - _COVERED) * len(members)):
-            return {first: text}
-        own, least, gains = self._terms(first), _WORTH_ADDING * rated[first], {}
-        for other, score in rated.items():
+            return {}, 0
+        members, own = set(_row(self._members, number)), self._terms(first)
+        noun = int(self._word_of[own[-1]])
+        lacking = members.difference(_row(self._holders, noun if noun in rated else first))
+        needed, share = max(3, _LEAST_NEW * len(members)), 1 - len(lacking) / len(members)
+        least, gains = _WORTH_ADDING * rated[first], {}
+        for other, score in rated.items() if len(lacking) >= needed and share < _COVERED else ():
             if score < least:
                 break
             terms = self._terms(other)
@@ -153,14 +157,12 @@ class Labeller:
                     gains[other] = score * new / len(holding)
         for other in sorted(gains, key=gains.__getitem__, reverse=True)[:3]:
             second = gains[other] >= least and self._available(other, used | {self._meaning(first)})
-            if second and not self._study.bans(capitalised(self._joined([text, second]))):
-                return {first: text, other: second}
-        return {first: text}
+            if second and self._is_free(self._joined([text, second]), used):
+                return {first: text, other: second}, share
+        return {first: text}, share
 
-    def _covers(self, number: int, phrase: int) -> bool:
-        """Whether most have it: "Bread and coffee" is no kind of bread."""
-        members = _row(self._members, number)
-        return len(set(members).intersection(_row(self._holders, phrase))) > _MOSTLY * len(members)
+    def _is_free(self, text: str, used: set[Meaning | str]) -> bool:
+        return text.casefold() not in used and not self._study.bans(capitalised(text))
 
     def _terms(self, phrase: int) -> list[int]:
         return list(filter(None, self._phrases.terms[phrase].tolist()))
@@ -169,7 +171,7 @@ class Labeller:
         if self._meaning(phrase) in used:
             return None
         text = spelling(self._study, phrase)
-        return None if text.casefold() in used or self._study.bans(capitalised(text)) else text
+        return text if self._is_free(text, used) else None
 
     def _meaning(self, phrase: int) -> Meaning:
         if known := self._study.senses.get(phrase):
@@ -185,9 +187,13 @@ class Labeller:
         document = self._study.documents[_row(self._members, number)[0]]
         words = words_in(plain(document.title or document.text[:200]), self._study.corpus.language)
         start = join_words(words[:_LONGEST_PAIR]) if words else ""
-        if start and start.casefold() not in used and not self._study.bans(capitalised(start)):
+        if start and self._is_free(start, used):
             return start
         return f"Concept {number + 1}"
+
+
+def _as_term(word: str) -> str:
+    return word.lstrip(JOINERS).removesuffix("'s").removesuffix("’s")
 
 
 def _row(matrix: Sparse, row: int) -> list[int]:

@@ -6,7 +6,7 @@ from conspectus.text.words import stems
 
 _ANYWHERE = """
     homepage page site website welcome official click faq info wikipedia wiki com www org net edu
-    inc ltd llc co corp bn et al
+    inc ltd llc co corp bn et al largest biggest greatest
 """
 # These may be the very subject of papers or tickets.
 _RESULTS = """
