@@ -16,7 +16,6 @@ _SATURATION, _LENGTH_EFFECT = 1.5, 0.75  # k1 and b
 _MOST_KEPT = 15_000_000  # entries, of 12 bytes each
 _PER_KEY = 40  # entries that take as much memory as a key itself
 _PER_QUERY = 500_000  # entries; see `Scorer`
-_COMMON = 4  # a key in one of so many documents has its scores spread
 _BLOCKS = 4  # for each score that is wanted; see `best`
 _ROUNDS = 12  # scores in a block, from which blocks save time
 
@@ -25,7 +24,6 @@ class Entries(msgspec.Struct, frozen=True, gc=False):
     positions: Ints
     scores: Floats
     rarity: float
-    spread: Floats | None  # the scores of all positions, where those are quicker to add
 
 
 class Scorer:
@@ -50,12 +48,7 @@ class Scorer:
         totals = np.zeros(self._index.width, np.float32)
         for key, weight in weights.items():
             each = known[key]
-            scores = each.scores if each.spread is None else each.spread
-            scores = scores if weight == 1 else scores * weight
-            if each.spread is None:
-                np.add.at(totals, each.positions, scores)
-            else:
-                totals += scores
+            np.add.at(totals, each.positions, each.scores if weight == 1 else each.scores * weight)
         return totals
 
     def entries(self, keys: Collection[str]) -> Mapping[str, Entries]:
@@ -98,15 +91,11 @@ class Scorer:
         np.divide(counts, scores, out=scores)
         rarity = {size: math.log((self._index.size + 1) / (size + 0.5)) for size in {0, *sizes}}
         scores *= np.array(list(map(rarity.__getitem__, sizes)), np.float32).repeat(sizes)
-        starts, width = [0, *accumulate(sizes)], self._index.width
+        starts = [0, *accumulate(sizes)]
 
         def entries(term: int) -> Entries:
             start, end = starts[term : term + 2] if term >= 0 else (0, 0)
-            spread = None
-            if (end - start) * _COMMON > width:
-                spread = np.zeros(width, np.float32)
-                spread[positions[start:end]] = scores[start:end]
-            return Entries(positions[start:end], scores[start:end], rarity[end - start], spread)
+            return Entries(positions[start:end], scores[start:end], rarity[end - start])
 
         return entries
 
