@@ -30,9 +30,9 @@ MB = 1 << 20
 
 
 @contextmanager
-def server(workers):
+def server(workers, *arguments):
     command = [sys.executable, "-m", "conspectus", "serve", "--port=0", f"--workers={workers}"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*command, *arguments], stderr=subprocess.PIPE, text=True) as process:
         try:
             process.port = urlsplit(process.stderr.readline().split()[3]).port
             yield process
