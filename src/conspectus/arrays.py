@@ -55,7 +55,7 @@ def run_starts(ordered: Ints) -> Ints:
 def locate(keys: Ints, ordered: Ints) -> Ints:
     """Each key's position in the sorted array, or -1."""
     if not len(ordered):
-        return np.full(len(keys), -1)
+        return np.full(keys.shape, -1)
     positions = ordered.searchsorted(keys)
     positions[ordered.take(positions, mode="clip") != keys] = -1
     return positions

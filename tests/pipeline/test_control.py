@@ -53,6 +53,21 @@ def test_a_seed_is_a_concept_with_the_documents_that_mention_it(method):
     assert sorted(map(int, seed.documents)) == [*range(10), *range(30, 40)]
 
 
+def test_seeds_with_one_label_are_one_concept():
+    overview = conspectus.cluster(texts(), seeds=["Outdoors: reef", "outdoors: galaxy"])
+    assert [one.size for one in tops(overview) if one.label.lower() == "outdoors"] == [20]
+
+
+def test_a_seed_needs_no_admitted_term():
+    overview = conspectus.cluster(texts(), vocabulary=["reef"], seeds=["Cars: electric car"])
+    assert labels(overview) == ["Cars", "Reef"]
+
+
+def test_many_copies_of_a_stray_row_join_no_topic():
+    found = {one.label: one.size for one in tops(conspectus.cluster(texts() + ["asdf"] * 50))}
+    assert found == {"Asdf": 50} | {topic.capitalize(): 10 for topic in TOPICS}
+
+
 def test_a_seed_that_nothing_mentions_is_reported():
     with pytest.warns(conspectus.ConspectusWarning, match="Volcano"):
         assert "Volcano" not in labels(conspectus.cluster(texts(), seeds=["Volcano"]))

@@ -20,6 +20,12 @@ DRESSINGS = {
     "signature": "{}\n\nBest regards,\nHelpdesk Northwing",
     "disclaimer": "{} This message is confidential, meant solely for its addressee, and must be "
     "deleted at once by anyone else.",
+    "holder without a stop": "© 2020 Examplehouse Ltd {}",
+    "long headings": "Materials and methods: {} Practical implications: ",
+    "flattened signature": "{} Kind regards, Helpdesk Northwing Tel: 0113 496 0000",
+    "signature alone": "{}\r\n\r\nHelpdesk Northwing\r\nMillbrook Road\r\nTel: 0113 496 0000",
+    "reply": "{}\n\nOn Monday, Helpdesk Northwing wrote:\n> Kindly supply further particulars.",
+    "early thanks": "Hi,\nThanks\n{}",
     "address": "{} https://tracker.example/campaign/spring",
 }
 
@@ -32,6 +38,28 @@ def test_what_is_no_content_shapes_neither_groups_nor_labels(name):
     assert groups(overview) == [list(range(at, at + 10)) for at in range(0, 40, 10)]
     content = {word for topic in TOPICS.items() for word in " ".join(topic).split()}
     assert set(shown(overview).split()) <= content | {"and"}
+
+
+def test_a_repeated_sentence_that_is_most_of_its_document_is_its_subject():
+    errors = [
+        "The server could not complete the payment, because the card issuer declined it just now.",
+        "The printer on this floor reports a paper jam in tray two, and has stopped all jobs.",
+        "The mailbox has exceeded its storage quota, and so it cannot receive any more mail.",
+    ]
+    desks = [f"{wing} wing, {floor} desk" for wing in "ABCDE" for floor in ("upper", "lower")]
+    documents = [f"Caller at {desk}. {error}" for error in errors for desk in desks]
+    assert groups(conspectus.cluster(documents, count=3)) == [
+        list(range(at, at + 10)) for at in (0, 10, 20)
+    ]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["Novels published by lighthouse keepers", "Choose (b) one or (c) 2000 lighthouse keepers"],
+)
+def test_prose_is_not_taken_for_a_notice(sentence):
+    overview = conspectus.cluster([f"{sentence}. Copyright is old.", "A lighthouse", *texts(2)])
+    assert "lighthouse" in overview.summary("0")
 
 
 @pytest.mark.parametrize(
@@ -58,14 +86,16 @@ SENTENCES = {
     "fr": ["Le {} est dans la ville", "Nous avons un {} et les autres", "C'est pour le {}"],
     "es": ["El {} está en la ciudad", "Tenemos un {} y los otros", "Es para el {} que"],
     "ru": ["Это {} и он не здесь", "У нас был {} для всех", "Как только {} уже там"],
+    "uk": ["Це {} і він не тут", "У нас є {} для всіх", "Як тільки {} вже там"],
     "zh": ["这是我们的{}", "他们也有{}了", "那个{}在这里"],
     "ja": ["これは{}です", "その{}があります", "あの{}をください"],
 }
 NOUNS = {
     "de": ["Hund", "Bahnhof"],
     "fr": ["Chien", "Fromage"],
-    "es": ["Perro", "Queso"],
-    "ru": ["Поезд", "Футбол"],
+    "es": ["Trabajo", "País"],
+    "ru": ["Война", "Город"],
+    "uk": ["Потяг", "Футбол"],
     "zh": ["足球", "股票"],
     "ja": ["サッカー", "電車"],
 }

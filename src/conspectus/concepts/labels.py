@@ -21,8 +21,8 @@ from conspectus.concepts.groups import Group
 from conspectus.concepts.study import Study
 from conspectus.matrices import tally, with_values
 from conspectus.result import Memberships
-from conspectus.text.cleaning import plain
-from conspectus.text.words import JOINERS, join_words, words_in
+from conspectus.text.corpus import CONTENT
+from conspectus.text.words import JOINERS
 
 _CANDIDATES = 30
 _CONTEXT_TERMS = 40
@@ -183,13 +183,14 @@ class Labeller:
         return (" and " if english else ", ").join(texts)
 
     def _last_resort(self, number: int, used: set[Meaning | str]) -> str:
-        """Where no phrase will do, the start of one of the documents."""
-        document = self._study.documents[_row(self._members, number)[0]]
-        words = words_in(plain(document.title or document.text[:200]), self._study.corpus.language)
-        start = join_words(words[:_LONGEST_PAIR]) if words else ""
-        if start and self._is_free(start, used):
-            return start
-        return f"Concept {number + 1}"
+        """Where no phrase will do, a word of one of the documents."""
+        corpus, document = self._study.corpus, _row(self._members, number)[0]
+        tokens = slice(*corpus.starts[document : document + 2])
+        topical = self._study.topical[corpus.token_terms[tokens]] & (
+            corpus.roles[tokens] == CONTENT
+        )
+        words = (_as_term(corpus.words[word]) for word in corpus.tokens[tokens][topical].tolist())
+        return next((word for word in words if self._is_free(word, used)), f"Concept {number + 1}")
 
 
 def _as_term(word: str) -> str:

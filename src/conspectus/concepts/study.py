@@ -50,11 +50,6 @@ class Seed:
     label: str
     terms: list[str]
 
-    @classmethod
-    def parse(cls, text: str) -> Seed:
-        label, _, terms = text.partition(":")
-        return cls(label.strip(), [term.strip() for term in (label, *terms.split(","))])
-
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -131,7 +126,13 @@ class Study:
 
     @cached_property
     def seeds(self) -> list[Seed]:
-        return [Seed.parse(text) for text in self.settings.seeds]
+        """Those with one label are one."""
+        seeds: dict[str, Seed] = {}
+        for text in self.settings.seeds:
+            label, _, terms = map(str.strip, text.partition(":"))
+            seed = seeds.setdefault(label.casefold(), Seed(label, [label]))
+            seed.terms.extend(map(str.strip, terms.split(",")))
+        return list(seeds.values())
 
     @cached_property
     def bans(self) -> Callable[[str], bool]:

@@ -8,7 +8,7 @@ from conspectus.concepts.study import Study
 from conspectus.methods import linkage
 from conspectus.methods.similarity import pairwise
 
-_TINY = 24  # documents; too few for a neighbour graph
+_TINY = 12  # documents; too few for a neighbour graph
 _FEW_RESULTS = 500
 _FLOOR = 0.07  # the cosine that a document needs with a group that linkage did not put it in
 _SNIPPET = 35  # terms

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Floats, Ints, Sparse
+from conspectus.arrays import Floats, Ints, Sparse, padded
 from conspectus.concepts.groups import Split
 from conspectus.concepts.study import Study
 from conspectus.knowledge.associations import hints
@@ -17,6 +17,7 @@ from conspectus.methods.neighbours import Neighbourhood, find_neighbours, modula
 _RANK, _SUBTOPIC_RANK = 100, 16  # latent dimensions
 _FINEST = 150  # parts, on the ladder's first rung
 _LEAST_PART = 6  # documents in each of those, on average
+_REPEATED = 0.01  # of the documents; so many copies of one are worth a concept
 _MOST_SUBTOPICS = 8
 _SMALL = 150  # documents; in a concept so small, a point's neighbours are most of the others
 
@@ -30,7 +31,7 @@ class _Preference(NamedTuple):
 
 
 # A model's vectors are smooth, so their silhouette says more than that of lumpy term vectors.
-_BY_TERMS, _BY_MODEL = _Preference(1.0, 0.1, 0.01), _Preference(0.8, 0.45, 0.03)
+_BY_TERMS, _BY_MODEL = _Preference(1.2, 0.1, 0.03), _Preference(0.8, 0.45, 0.03)
 
 
 def partition(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[Ints, Split]:
@@ -53,8 +54,20 @@ def partition(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[Ints
         alone = island in foreign and not count and study.settings.detail >= 0
         parts[members] = parts.max() + 1 if alone else np.bincount(parts[members]).argmax()
     if embeddings is None:
-        parts[np.diff(around.vectors.indptr) == 0] = -1
+        parts = _with_strangers(parts, vectors, study)
     return parts, partial(_split, around, start, islands)
+
+
+def _with_strangers(parts: Ints, vectors: Sparse, study: Study) -> Ints:
+    """A document that shares terms only with its copies is in no part, or else they are one."""
+    distinct = vectors[study.firsts]
+    shared = np.bincount(distinct.indices, minlength=vectors.shape[1]) > 1
+    repeats = np.diff(padded(study.firsts, len(study)))
+    strange = distinct @ shared.astype(np.float32) == 0
+    copies = study.copies[study.firsts] * repeats
+    many = (copies >= max(3, _REPEATED * copies.sum())) & (not study.settings.count)
+    own = np.where(many, parts.max() + 1 + np.arange(len(many)), -1)
+    return np.where(strange.repeat(repeats), own.repeat(repeats), parts)
 
 
 def _split(around: Neighbourhood, finest: Ints, islands: Ints, documents: Ints) -> Ints:

@@ -4,12 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conspectus.arrays import Bools, Ints, locate, run_starts, sizes_of
+from conspectus.arrays import Bools, Ints, locate, offsets, run_starts, sizes_of
 from conspectus.text.corpus import CONTENT, FULL_STOP, TEXT, Corpus
 
 _FEWEST_DOCUMENTS = 3
 _LEAST_SHARE = 0.01  # of the documents
 _LONG = 12  # words; people don't write so many alike by chance
+_LEGAL = frozenset(
+    {
+        "addressee",
+        "confidential",
+        "disclaimer",
+        "liability",
+        "privileged",
+        "prohibited",
+        "unsubscribe",
+    }
+)
 _OWN_WORDS = 3  # that a document must have left, or the repeated sentences are its subject
 
 
@@ -21,7 +32,7 @@ class _Sentences(NamedTuple):
 
 
 def find_boilerplate(corpus: Corpus, distinct: Bools) -> Ints:
-    """The sorted codes of repeated sentences that are long, everywhere, or at the end."""
+    """The sorted codes of repeated sentences that are everywhere, legal, or long or last asides."""
     sentences = _sentences(corpus)
     counted = (sentences.content > 0) & distinct[sentences.documents]
     codes, documents = sentences.codes[counted], sentences.documents[counted]
@@ -36,7 +47,15 @@ def find_boilerplate(corpus: Corpus, distinct: Bools) -> Ints:
     last_own[documents[own]] = own
     trailing = np.add.reduceat((np.arange(len(codes)) > last_own[documents])[order] * 1, firsts)
     long = sentences.lengths[counted][order[firsts]] > _LONG
-    formulaic = long | (2 * trailing > sizes) | (2 * sizes > distinct.sum())
+    # A reprinted story or a quoted error message is most of its document, and so its subject.
+    content = sentences.content[counted]
+    kept = np.bincount(documents[own], content[own], len(corpus))[documents]
+    aside = np.add.reduceat(
+        (2 * kept >= np.bincount(documents, content)[documents])[order] * 1, firsts
+    )
+    legal = _are_legal(corpus, sentences)[counted][order[firsts]]
+    formulaic = (long | (2 * trailing > sizes)) & (2 * aside > sizes)
+    formulaic |= legal | (2 * sizes > distinct.sum())
     found: Ints = codes[order[firsts[repeated & formulaic]]]
     return found
 
@@ -49,6 +68,12 @@ def without_boilerplate(corpus: Corpus, boilerplate: Ints) -> Corpus:
     left = np.bincount(sentences.documents, sentences.content * ~dropped, len(corpus))
     dropped &= left[sentences.documents] >= _OWN_WORDS
     return corpus.without(np.repeat(dropped, sentences.lengths))
+
+
+def _are_legal(corpus: Corpus, sentences: _Sentences) -> Bools:
+    legal = np.fromiter(map(_LEGAL.__contains__, corpus.forms), bool, len(corpus.forms))
+    found: Bools = np.logical_or.reduceat(legal[corpus.tokens], offsets(sentences.lengths)[:-1])
+    return found
 
 
 def _sentences(corpus: Corpus) -> _Sentences:

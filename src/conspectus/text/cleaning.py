@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from conspectus.text.notices import without_mail, without_notices
+
 # Only real tag names, so that "a < b > c" and "List<String>" survive.
 _INLINE = "a|abbr|b|code|em|font|i|inf|italic|bold|mark|s|sc|small|span|strong|sub|sup|tt|u|wbr"
 _BLOCK = (
@@ -33,6 +35,8 @@ def plain(text: str) -> str:
         text, found = _ENTITY.subn(_unescaped, text)
         if not found:
             break
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
     if "\\" in text:
         text = _TEX_ACCENT.sub(_accented, _TEX_GROUP.sub(r"\1", text))
     if "<" in text:
@@ -46,35 +50,6 @@ def _unescaped(entity: re.Match[str]) -> str:
 
 def _accented(command: re.Match[str]) -> str:
     return unicodedata.normalize("NFC", command[3] + _TEX_MARKS[command[1]])
-
-
-_NOTICE = re.compile(
-    r"(?:(?:crown )?copyright\W{0,5}(?:c\W{1,2})?(?=\d{4})|(?:copyright\s*)?©|\(c\)\s*(?=\d{4}))"
-    # Its holder runs to a full stop that ends neither an initial, "Inc." nor the year.
-    r"(?:[^.\n]|(?<=\b\w)\.|(?<=\d)\.|(?<=Inc|Ltd)\.(?= (?-i:[a-z]))|\.(?=\w)){0,160}"
-    r"|all rights reserved|published by [^.\n]{0,120}|this (?:article )?is an open[ -]access [^\n]*"
-    r"|this article is protected by copyright|\(?psyc(?:info|INFO) database record[^\n]*",
-    re.IGNORECASE,
-)
-_NOTICE_SIGNS = ("©", "opyright", "OPYRIGHT", "eserved", "(c) ", "(C) ")
-_SIGN_OFF = re.compile(
-    r"\n[ \t]*(?:--[ \t]*\r?\n|sent from my |(?:(?:best|kind|warm|many|with) )*"
-    r"(?:regards|wishes|thanks|thank you|cheers|(?:yours )?sincerely|best),?[ \t]*\r?\n)",
-    re.IGNORECASE,
-)
-_LONGEST_SIGNATURE = 400  # characters
-
-
-def without_notices(text: str) -> str:
-    """The text without copyright notices, and without a signature at its end."""
-    if "\n" in text:
-        sign_off = _SIGN_OFF.search(text, max(0, len(text) - _LONGEST_SIGNATURE))
-        if sign_off and text[: sign_off.start()].strip():
-            text = text[: sign_off.start()]
-    for sign in _NOTICE_SIGNS:
-        if sign in text:
-            return _NOTICE.sub(" . ", text)
-    return text
 
 
 LONGEST_TEXT = 20_000  # characters that stand for a text in clustering
@@ -92,5 +67,5 @@ def excerpt(text: str) -> str:
 
 def prose(title: str, text: str) -> str:
     """A document as one clean text, for a sentence model."""
-    parts = plain(title[:LONGEST_TEXT]), without_notices(plain(text[:LONGEST_TEXT]))
+    parts = plain(title[:LONGEST_TEXT]), without_notices(without_mail(plain(text[:LONGEST_TEXT])))
     return ". ".join(filter(None, parts))

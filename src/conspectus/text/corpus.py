@@ -14,8 +14,9 @@ from xxhash import xxh3_64_intdigest
 
 from conspectus.arrays import Bools, Ints, offsets, owners, ranges, sizes_of
 from conspectus.documents import Document
-from conspectus.text.cleaning import LONGEST_TEXT, excerpt, plain, without_notices
+from conspectus.text.cleaning import LONGEST_TEXT, excerpt, plain
 from conspectus.text.languages import LANGUAGES, stop_word_languages
+from conspectus.text.notices import without_mail, without_notices
 from conspectus.text.words import (
     JOINERS,
     LINE,
@@ -39,6 +40,7 @@ _URL_WORD = re.compile(  # what the group misses is noise
     r"^\w+://(?:www\d?\.)?|\.(?:com|org|net|[sx]?html?|php|aspx?)\b|([^\W\d_]{3,})|[?#].*"
 )
 PARTICLES = frozenset({"-up", "-off", "-out", "-down"})  # so that a phrase may end in "top-up"
+_UNITS = frozenset({"st", "nd", "rd", "th", "s", "ms", "m", "h", "k", "x", "am", "pm", "bn"})
 _FIRST_IDEOGRAPH = 0x2E80  # from here on, one character can be a word
 _FOREIGN_SHARE = 0.2  # of a document's words that must be another language's stop words
 
@@ -118,7 +120,10 @@ def term_codes(terms: Sequence[str]) -> Ints:
 
 
 def analyse(documents: Iterable[Document], language: str, *, whole: bool = False) -> Corpus:
-    """Clean, split, fold and stem. Unless `whole`, an excerpt stands for a very long text."""
+    """Clean, split, fold and stem.
+
+    Unless `whole`, an excerpt stands for a very long text, and a message loses what it quotes.
+    """
     pieces, piece_tokens, zone_starts = _split_at_spaces(documents, whole)
     words, word_tokens, piece_starts, piece_lengths = _split_pieces(pieces, language)
     lengths = piece_lengths[piece_tokens]
@@ -141,9 +146,8 @@ def _zones(document: Document, whole: bool) -> tuple[str, str, str, str]:
     title, text, url = document.title, document.text, document.url
     if not whole and len(title) + len(text) > LONGEST_TEXT:
         title, text = excerpt(title), excerpt(text)
-    text = without_notices(plain(text))
-    if "\n" in text:
-        text = text.replace("\r", "").replace("\n\n", " . ")
+    text = plain(text)
+    text = without_notices(text if whole else without_mail(text)).replace("\n\n", " . ")
     address = " , ".join(filter(None, _URL_WORD.findall(url))) if url else ""
     return plain(title), text, " . ".join(document.keywords), address
 
@@ -194,8 +198,8 @@ def _word_roles(words: list[str], forms: list[str], language: str) -> Ints:
     numeric = (firsts >= ord("0")) & (firsts <= ord("9"))
     roles = np.full(len(forms), CONTENT, np.int8)
     roles[numeric | ((lengths < 2) & (firsts < _FIRST_IDEOGRAPH))] = WEAK
-    for word in (numeric & (lengths > 1)).nonzero()[0].tolist():  # "3D", but not "3rd"
-        if (ending := forms[word][1:]).isalpha() and ending not in ("st", "nd", "rd", "th"):
+    for word in (numeric & (lengths > 1)).nonzero()[0].tolist():  # "3D", but not "3rd" or "3s"
+        if forms[word][1:].isalpha() and words[word][1:] not in _UNITS:
             roles[word] = CONTENT
     roles[are_stop_words(words, forms, language)] = STOP
     if language == "en":

@@ -1,4 +1,4 @@
-"""English words that belong to a kind of text, not to its topic."""
+"""Words that belong to a kind of text, not to its topic."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ from conspectus.text.words import stems
 
 _ANYWHERE = """
     homepage page site website welcome official click faq info wikipedia wiki com www org net edu
-    inc ltd llc co corp bn et al largest biggest greatest
+    inc ltd llc co corp bn et al rt largest biggest greatest
 """
 # These may be the very subject of papers or tickets.
 _RESULTS = """
@@ -28,10 +28,15 @@ _TALK = """
     hi hello dear mr mrs ms people time day year today yesterday week month first last next two
     three four five back able possible sure question problem issue write wrote anybody
 """
+_GERMAN = """
+    Jahr Monat Woche Tag Zeit Uhr Ende Anfang Teil Mal Fall Frage Beispiel Mensch Leute Prozent Million
+    Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag Januar Februar März April Mai Juni Juli
+    August September Oktober November Dezember Herr Frau Hallo Dank Grüße
+"""
 
 
 @cache
 def generic_terms(language: str, snippets: bool = False) -> frozenset[str]:
     """They count for little in grouping, and make no label by themselves."""
-    words = _ANYWHERE + _PAPERS + _TALK + _RESULTS * snippets
-    return frozenset(stems(words.split())) if language == "en" else frozenset()
+    words = {"en": _ANYWHERE + _PAPERS + _TALK + _RESULTS * snippets, "de": _GERMAN}
+    return frozenset(stems(words.get(language, "").split(), language))

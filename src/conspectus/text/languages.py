@@ -38,6 +38,7 @@ _SCRIPTS = {
 _ENOUGH = 150  # characters of each text
 _GLANCE = 25  # texts, which are enough where the case is clear
 _SURELY_ENGLISH = 0.15  # share of function words; other languages reach about 0.05 by accident
+_LATER = 0.995  # the odds of each language against the one before
 _LEAST_SHARE = 0.08  # of function words, to believe them
 _KANA_SHARE = 0.1  # of the ideographs; Chinese has none
 
@@ -71,13 +72,17 @@ def detect_language(texts: Iterable[str]) -> str:
         if sum(map(stop_words("en").__contains__, words)) >= share * len(words) > 0:
             return "en"
     script = _main_script(text)
+    if script == "ru" and sum(map(text.count, "іїє")) > sum(map(text.count, "ыэъјщ")):
+        return "uk"
     if script in ("zh", "ja"):
         return script
     counts = Counter(word for word in fold(text).split() if len(word) > 1)
     # A long list matches more by accident, so each hit in it says less.
     votes = {
-        language: sum(counts[word] ** 0.75 for word in counts.keys() & listed) / len(listed) ** 0.1
-        for language in LANGUAGES
+        language: sum(counts[word] ** 0.75 for word in counts.keys() & listed)
+        * _LATER**rank
+        / len(listed) ** 0.1
+        for rank, language in enumerate(LANGUAGES)
         if (listed := stop_words(language))
     }
     best = max(votes, key=votes.__getitem__)

@@ -19,17 +19,20 @@ JOINERS = "-._"  # a word keeps the one that ties it to the word before: "ASP", 
 
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0e7f\u200c"
 _LETTERS = rf"(?:[^\W_]++|[{_MARKS}]++)++"
-_HEADINGS = (
-    "abstract|aims?|background|conclusions?|context|design|discussion|findings|importance|"
-    "interpretation|interventions?|introduction|key ?words|limitations|measures|methodology|"
-    "methods?|objectives?|outcomes?|participants|purpose|results?|setting|significance|summary|"
-    "subject|re|fwd?|date|from|to|cc|sent"
-)
+_HEADINGS = """
+    abstract aim aims approach background conclusion conclusions context design discussion findings
+    funding implications importance interpretation intervention interventions introduction keywords
+    limitations measures methodology method methods objective objectives outcome outcomes
+    participants purpose registration relevance result results review selection setting
+    significance sources summary synthesis value words subject re fw fwd date from to cc sent
+"""
+HEADINGS = frozenset(_HEADINGS.split())  # their last words, in structured abstracts and mail
 # What the group misses is a break between phrases, and is found as "".
 _WORD = re.compile(
     rf"""(?![a-zA-Z]++[.,]?\s|[\n,]|\.\s)(?:
         (?:https?://|www\.)\S+ | [\w.+-]{{1,64}}+@\S+      # addresses
-      | (?=\w++(?:\s?:|[ ]w)) (?i:{_HEADINGS})\s?:            # of structured abstracts and mail
+      | [\w.]{{1,64}}+/(?<=\.com/|\.org/|\.net/)\S+ | bit\.ly/\S+
+      | (?=\w++:) (?i:{"|".join(sorted(HEADINGS))}):
       | \\(?:begin|end|cite|ref|label)\{{\S* | \\[a-zA-Z]+ # LaTeX
       | \$[^\s$]{{1,80}}\$
     ) | (
