@@ -13,6 +13,7 @@ from writers.made import jaguars, made, with_fields, written
 
 from conspectus import ConspectusError, ConspectusWarning
 from conspectus.documents import Document
+from conspectus.readers import read_bytes, read_uploads
 from conspectus.writers import FORMATS, workbook
 from conspectus.writers.frames import to_pandas, to_polars
 
@@ -120,6 +121,10 @@ def test_a_workbook_keeps_formulas_as_text():
         (datetime.date(2021, 3, 4), datetime.datetime(2021, 3, 4)),
         (datetime.date(1850, 3, 4), "1850-03-04"),
         (datetime.datetime(2021, 3, 4, tzinfo=datetime.UTC), "2021-03-04 00:00:00+00:00"),
+        (datetime.datetime(2021, 3, 4, 5, 6, 7), datetime.datetime(2021, 3, 4, 5, 6, 7)),
+        (1e-30, 1e-30),
+        (" a & b\r\n", " a & b\r\n"),
+        ("\ud800", "\ufffd"),
         ("<r>not rich</r>", "<r>not rich</r>"),
     ],
 )
@@ -196,3 +201,46 @@ def test_lazy_documents_are_not_picked_one_by_one(format):
     result = replace(made(list(Lazy())), documents=Lazy())
     assert written(result, format, "n" if FORMATS[format].counts else None)
     assert result.documents.picks < 10
+
+
+@pytest.mark.filterwarnings("ignore:t.xlsx is read from the sheet")
+@given(st.text(st.sampled_from("_x0041<&]>\t\r\n\0\x1b é😀")))
+def test_any_text_comes_back_from_a_workbook(text):
+    data = written(with_fields({"text": f"a{text}z"}), "xlsx")
+    assert read_bytes(data, "t.xlsx", text="text")[0].text == f"a{text}z"
+
+
+def test_a_cell_is_cut_where_excel_counts_an_emoji_twice():
+    with pytest.warns(ConspectusWarning, match="1 cell cut short"):
+        assert book(with_fields({"x": "😀" * 20_000}))["Documents"]["A2"].value == "😀" * 16_383
+
+
+def test_a_wide_sheet_has_a_fixed_header_with_filters():
+    result = with_fields({f"c{n}": n for n in range(702)})
+    sheet = book(result)["Documents"]
+    assert [sheet[cell].value for cell in ("Z2", "AA2", "ZZ2", "AAA1")] == [25, 26, 701, "concept"]
+    assert (sheet.freeze_panes, sheet.auto_filter.ref, sheet["A1"].font.b) == (
+        "A2",
+        "A1:AAC2",
+        True,
+    )
+
+
+def test_unlike_exports_share_their_first_columns():
+    table = b"Document Title,Publication Year,Abstract,DOI\nLions,2020,They hunt.,10.1000/a\n"
+    tagged = b"TY  - JOUR\nTI  - Vans\nAB  - They carry.\nPY  - 2021\nKW  - road\nER  - \n"
+    result = made(read_uploads([("a.csv", table), ("b.ris", tagged)]), [[0, 2], [1, 0]])
+    header, *body = rows(result)
+    assert header[:9] == ["title", *ADDED, "year", "doi", "url", "keywords", "text"]
+    assert [row[:9] for row in body] == [
+        ["Lions", "Big cats", "Hunting", "", "2020", "10.1000/a", "", "", "They hunt."],
+        ["Vans", "Cars", "", "Big cats", "2021", "", "", "road", "They carry."],
+    ]
+    assert {"Document Title", "Publication Year", "TI", "KW"} < set(header)
+    assert list(to_pandas(result).columns) == header
+    assert to_polars(result).row(1)[:4] == ("Vans", "Cars", None, ["Big cats"])
+
+
+def test_records_that_only_lack_a_column_are_not_unlike():
+    documents = read_bytes(b'[{"title": "Lions", "n": 1}, {"title": "Vans"}]', "a.json")
+    assert rows(made(documents))[0] == ["title", "n", *ADDED]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def to_pandas(result: Result) -> pandas.DataFrame:
     """A row for each document: its own columns, `concept`, `subtopic` and `other_concepts`."""
     library = _library("pandas")
-    columns = _columns(result)
+    columns = _columns(Table(result))
     for name, values in columns.items():
         # Left to itself, pandas turns whole numbers into floats when one is missing.
         if set(map(type, values)) == {int, type(None)}:
@@ -27,9 +27,14 @@ def to_pandas(result: Result) -> pandas.DataFrame:
 def to_polars(result: Result) -> polars.DataFrame:
     """The same for Polars, where a column of mixed types becomes text."""
     library = _library("polars")
-    *columns, (last, others) = _columns(result).items()
-    series = [_series(library, name, values) for name, values in columns]
-    series.append(library.Series(last, others, library.List(library.String)))
+    table = Table(result)
+    others = table.header[table.labels_at + 2]
+    series = [
+        library.Series(name, values, library.List(library.String))
+        if name == others
+        else _series(library, name, values)
+        for name, values in _columns(table).items()
+    ]
     return cast("polars.DataFrame", library.DataFrame({one.name: one for one in series}))
 
 
@@ -50,15 +55,16 @@ def _series(library: Any, name: str, values: list[Any]) -> Any:
     return library.Series(name, texts, library.String)
 
 
-def _columns(result: Result) -> dict[str, list[Any]]:
-    table = Table(result)
+def _columns(table: Table) -> dict[str, list[Any]]:
     cells: list[Any] = []
     for row in table.rows():
         cells += row
     width = len(table.header)
-    *own, subtopics, others = (cells[column::width] for column in range(width))
-    added: list[list[Any]] = [[label or None for label in subtopics], list(map(list, others))]
-    return dict(zip(table.header, own + added, strict=True))
+    columns = {name: cells[column::width] for column, name in enumerate(table.header)}
+    subtopic, others = table.header[table.labels_at + 1 : table.labels_at + 3]
+    columns[subtopic] = [label or None for label in columns[subtopic]]
+    columns[others] = list(map(list, columns[others]))
+    return columns
 
 
 def _library(name: str) -> Any:

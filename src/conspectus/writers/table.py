@@ -1,7 +1,7 @@
-"""One row for each document: the user's own columns, then its concepts."""
+"""One row for each document: the user's own columns, and its concepts."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, islice, pairwise
 from typing import Any, NamedTuple
 
 from conspectus.documents import Document
@@ -10,6 +10,8 @@ from conspectus.writers.shape import OTHER
 from conspectus.writers.values import as_text
 
 _ATTRIBUTES = ("id", "title", "text", "url", "keywords")
+_COMMON = ("title", "year", "doi", "url", "keywords", "text")
+_PLAIN = ("year", "doi")  # those of them that only fields hold
 _ADDED = ("concept", "subtopic", "other_concepts")
 _INSPECTED = 100  # documents that show whether their fields hold the title, text and so on
 
@@ -27,34 +29,67 @@ class Table:
 
     def __init__(self, result: Result) -> None:
         self._result = result
-        keys: dict[Any, Any] = {}
-        wanted: set[str] = set()
-        for position, document in enumerate(result.documents):
-            if not document.fields.keys() <= keys.keys():
-                keys |= dict.fromkeys(document.fields)
-            if not document.fields or position < _INSPECTED:
-                wanted.update(
-                    name for name in _ATTRIBUTES if name not in wanted and _lacks(document, name)
-                )
-        extra = [name for name in _ATTRIBUTES if name in wanted and name not in keys]
-        self._keys = [*extra, *keys]
+        keys, wanted, mixed = _survey(result.documents)
+        self._spellings: list[tuple[int, list[Any]]] = []
+        if mixed:
+            common = _common_columns(keys)
+            wanted |= common.keys() & _ATTRIBUTES
+            self._keys = list(dict.fromkeys([*common, *sorted(wanted), *keys]))
+            self._spellings = [(at, common[n]) for at, n in enumerate(common) if n in _PLAIN]
+        else:
+            self._keys = [*(name for name in _ATTRIBUTES if name in wanted - keys.keys()), *keys]
         self._attributes = [(self._keys.index(name), name) for name in wanted]
-        self.header: list[str] = []
+        self.labels_at = self._keys.index("title") + 1 if mixed else len(self._keys)
         taken: set[str] = set()
-        for key in self._keys:
-            self.header.append(_unused(str(key), taken))
+        self.header = [_unused(str(key), taken) for key in self._keys]
         taken = {name.strip().casefold() for name in taken}
         prefix = "conspectus_" if taken.intersection(_ADDED) else ""
-        self.header += [_unused(prefix + name, taken) for name in _ADDED]
+        self.header[self.labels_at : self.labels_at] = [_unused(prefix + n, taken) for n in _ADDED]
 
     def rows(self) -> Iterator[list[Any]]:
         """Each document's values as given; None where it lacks a column."""
         for document, place in zip(self._result.documents, placements(self._result), strict=True):
-            row = [*map(document.fields.get, self._keys), *place.labels]
+            row = list(map(document.fields.get, self._keys))
             for column, name in self._attributes:
-                if row[column] is None:
-                    row[column] = getattr(document, name) or None
+                if _is_blank(row[column]):
+                    row[column] = getattr(document, name) or row[column]
+            for column, spellings in self._spellings:
+                if _is_blank(row[column]):
+                    cells = filterfalse(_is_blank, map(document.fields.get, spellings))
+                    row[column] = next(cells, None)
+            row[self.labels_at : self.labels_at] = place.labels
             yield row
+
+
+def _survey(documents: Iterable[Document]) -> tuple[dict[Any, Any], set[str], bool]:
+    """All columns, the attributes that they lack, and whether unlike sources are mixed."""
+    keys: dict[Any, Any] = {}
+    wanted: set[str] = set()
+    homes: dict[str, set[Any]] = {"title": set(), "text": set()}  # the columns that hold them
+    seen: set[int] = set()
+    for position, document in enumerate(documents):
+        if (shape := hash(tuple(document.fields))) not in seen:
+            seen.add(shape)
+            keys |= dict.fromkeys(document.fields)
+            for name, found in homes.items():
+                found.update(islice(_holding(document, getattr(document, name)), 1))
+        if not document.fields or position < _INSPECTED:
+            wanted.update(n for n in _ATTRIBUTES if n not in wanted and _lacks(document, n))
+    return keys, wanted, any(len(found) > 1 for found in homes.values())
+
+
+def _holding(document: Document, text: str) -> Iterator[Any]:
+    return (key for key, cell in document.fields.items() if text and as_text(cell) == text)
+
+
+def _common_columns(keys: dict[Any, Any]) -> dict[str, list[Any]]:
+    """Those that come first when sources are mixed, with the sources' spellings of each."""
+    spelled = {name: [key for key in keys if str(key).casefold() == name] for name in _COMMON}
+    return {name: own for name, own in spelled.items() if own or name not in _PLAIN}
+
+
+def _is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell)
 
 
 def _lacks(document: Document, name: str) -> bool:
