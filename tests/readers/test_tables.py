@@ -177,3 +177,21 @@ def test_what_csv_writes_is_read_back(cells, delimiter):
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter).writerows([("id", "title", "text"), *expected])
     assert rows(stream.getvalue()) == expected
+
+
+@pytest.mark.parametrize("heading", ["Ticket #", "Case#", "Ticket No."])
+def test_a_tickets_number_is_its_id(heading):
+    assert rows(f"{heading},Message\nT1,It fails\n") == [("T1", "", "It fails")]
+
+
+def test_a_last_byte_that_could_begin_utf8_is_not_taken_for_it():
+    assert rows("id,text\n1,Nous avons pris un caf\xe9".encode("cp1252"))[0][2].endswith("café")
+
+
+def test_a_table_of_papers_gets_a_year_whatever_it_calls_it():
+    def fields(header):
+        return read_bytes(f"{header}\nCats,2021,10.1000/1\n".encode(), "t.csv")[0].fields
+
+    assert fields("Title,Publication Year,DOI")["year"] == "2021"
+    assert list(fields("Title,Year,DOI")) == ["Title", "Year", "DOI"]
+    assert list(fields("Title,Publication Year,Shelf")) == ["Title", "Publication Year", "Shelf"]

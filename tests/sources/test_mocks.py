@@ -228,3 +228,9 @@ def test_recorded_replies(serve, shared, name):
     assert len(found) == expected["records"]
     assert sum(bool(d.text) for d in found) == expected["with_abstract"]
     assert found[0].title == (expected["first_title"] or "")
+
+
+def test_an_address_copied_from_solrs_own_page_names_its_collection(serve):
+    url, requests = serve(solr)
+    assert len(fetch(f"{url}/solr/#/papers/query?q=*:*&rows=3", "body")) == 100
+    assert [request.path for request in requests] == ["/solr/papers/select"]

@@ -81,7 +81,15 @@ def query_of(paths: Paths) -> str | None:
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if len(given) != 1 or not os.path.isfile(path := os.fspath(given[0])):  # noqa: PTH113
         return None
-    source = Source(path, path)
+    return _query_in(Source(path, path))
+
+
+def query_of_uploads(uploads: Sequence[tuple[str, bytes]]) -> str | None:
+    """As `query_of`, for pairs of a name and its bytes."""
+    return _query_in(Source(uploads[0][0], data=uploads[0][1])) if len(uploads) == 1 else None
+
+
+def _query_in(source: Source) -> str | None:
     try:
         head = source.head()
         stated = any(sign in head for sign in (b"<query", b'"query"', b'"q"'))

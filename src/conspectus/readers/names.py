@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NUMBER_SIGN = re.compile(r"^(ticket|case) ?#$")
 _SOLR_SUFFIX = re.compile(r"_(?:t|s|ss|txt|txt_[a-z]{2,3}|tesim|tsim|ssim|display)$")
 
 
@@ -11,7 +12,8 @@ def simple(name: str) -> str:
     """The name without case, spaces, punctuation or a Solr type suffix."""
     if name.isalnum():
         return name.lower()
-    return _NOT_ALPHANUMERIC.sub("", _SOLR_SUFFIX.sub("", name).lower())
+    name = _NUMBER_SIGN.sub(r"\1number", _SOLR_SUFFIX.sub("", name).lower())
+    return _NOT_ALPHANUMERIC.sub("", name)
 
 
 def _ranks(names: str) -> dict[str, int]:
@@ -40,7 +42,8 @@ REMARK = _ranks(
 URL = _ranks("htmlurl weburl url link uri href permalink pdflink")
 ID = _ranks(
     "id docid documentid issuekey ticketid caseid complaintid recordid articleid paperid "
-    "eid utuniquewosid pmid lensid publicationid uid uuid key ticketnumber casenumber"
+    "eid utuniquewosid pmid lensid publicationid uid uuid key "
+    "ticketnumber ticketno casenumber caseno"
 )
 KEYWORDS = _ranks("authorkeywords keywords keyword tags manualtags meshterms meshheadings mesh")
 YEAR = _ranks("year publicationyear pubyear")

@@ -1,8 +1,9 @@
 """Files as streams of bytes or text, decompressed and within limits."""
 
+import codecs
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, NamedTuple
 
 from conspectus.errors import ConspectusError
@@ -99,6 +100,10 @@ class Source(NamedTuple):
                 if not block:
                     return "ascii"
             block += stream.read(1024)  # its one character beyond ASCII may be cut in two
+        if b"\0" not in block:
+            with suppress(UnicodeError):  # spare the usual file chardet's import
+                codecs.getincrementaldecoder("utf-8")().decode(block, final=len(block) < MB + 1024)
+                return "utf-8-sig" if block.startswith(codecs.BOM_UTF8) else "utf-8"
         import chardet
 
         era = chardet.EncodingEra.MODERN_WEB

@@ -1,6 +1,7 @@
 """Requests to one search engine, with its credentials, time-out and limits."""
 
 import os
+import re
 import time
 from base64 import b64encode
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ LARGEST_REPLY = 256 * MB
 _MOST_REQUESTS = 6  # for one reply, with redirects, a sign-in and retries
 _MOST_RETRIES = 2
 _BUSY = (429, 502, 503)
+_ADMIN_PAGE = re.compile(r"/(\w[\w.-]*)")  # Solr's own pages are at /solr/#/NAME/query
 _VARIABLE = "CONSPECTUS_SOURCE_{}"
 _SIGN_IN = (
     "Set CONSPECTUS_SOURCE_USER and CONSPECTUS_SOURCE_PASSWORD, CONSPECTUS_SOURCE_TOKEN or "
@@ -170,4 +172,6 @@ def _parsed(url: str) -> httpx2.URL:
             "bad_option",
             "The source is not a web address. Give one such as http://localhost:8983/solr/papers.",
         )
+    if parsed.path.endswith("/solr/") and (core := _ADMIN_PAGE.match(parsed.fragment)):
+        return parsed.copy_with(path=parsed.path + core[1])
     return parsed
