@@ -203,3 +203,23 @@ def test_kept_overviews_stay_within_their_memory():
         kept.get(first)
     with pytest.raises(conspectus.ConspectusError, match="memory"):
         Kept(size=1000).put(one)
+
+
+@pytest.mark.parametrize(("options", "query"), [("{}", "violin"), ('{"query": "ice"}', "ice")])
+def test_an_uploaded_reply_brings_its_query(api, options, query):
+    reply = {"responseHeader": {"params": {"q": "violin"}}, "response": {"docs": DOCUMENTS}}
+    files = {"files": ("solr.json", json.dumps(reply))}
+    path = made(api, api.post("/api/uploads", files=files, data={"options": options}))
+    assert api.get(path).json()["query"] == query
+
+
+def test_unlike_files_are_first_compared_by_the_year_that_all_have(api):
+    first = [
+        {"text": one["text"], "Publication Year": 2020 + n % 2, "DOI": ""}
+        for n, one in enumerate(DOCUMENTS[:6])
+    ]
+    second = [{"text": one["text"], "Year": 2010 + n % 4} for n, one in enumerate(DOCUMENTS[6:])]
+    files = [("files", ("a.csv", as_csv(first))), ("files", ("b.csv", as_csv(second)))]
+    path = made(api, api.post("/api/uploads", files=files))
+    assert api.get(f"{path}/view").json()["fields"][:2] == ["Year", "Publication Year"]
+    assert "(none)" not in api.get(path, params={"by": "year"}).json()["by"]["values"]

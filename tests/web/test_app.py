@@ -193,6 +193,13 @@ def test_a_collections_edits_trials_and_new_files_are_stored(page, own_library):
     choose(page, b"id,text\nnew,A violin made of quartz.\n")
     expect(heading(page)).to_contain_text("19 documents")
     assert "new" in collection
+    expect(page.get_by_text("Added 1 document.")).to_be_visible()
+
+    revision = collection.info()["revision"]
+    button(page, "Refit").click()
+    button(page, "Keep these").click()
+    expect(button(page, "Refit")).to_be_visible()
+    assert collection.info()["revision"] > revision
 
 
 def test_the_page_asks_for_the_token(page, serve):

@@ -176,3 +176,14 @@ def test_a_new_collection_takes_the_servers_thesaurus(serve, tmp_path):
         assert len(collection.info()["thesauri"]) == 1
     hits = client.get("/api/search", params={"query": "zorblat"}).json()["hits"]
     assert hits[0]["id"].startswith("violin")
+
+
+def test_an_uploaded_paper_is_counted_and_knows_its_file(own_library):
+    def add(name):
+        file = as_csv([{"id": name, "title": "Quartz violins", "doi": "10.1000/q"}])
+        reply = own_library.post("/api/uploads", files={"files": (name, file)}, data={"add": "1"})
+        return finished(own_library, reply)["warnings"][-1]
+
+    assert add("may.csv") == "Added 1 document."
+    assert add("june.csv") == "Added 0 documents; 1 there already."
+    assert own_library.collection.get("may.csv").fields["source_files"] == ["may.csv", "june.csv"]

@@ -14,11 +14,12 @@ import msgspec
 import conspectus
 from conspectus import writers
 from conspectus.documents import Document
-from conspectus.errors import ConspectusWarning
-from conspectus.readers import as_documents, read_uploads
+from conspectus.errors import ConspectusWarning, warn
+from conspectus.readers import as_documents, query_of_uploads, read_uploads
 from conspectus.web import limits
 from conspectus.web.bodies import AddRequest, ClusterRequest, OverviewRequest
 from conspectus.web.workers import report
+from conspectus.writers.values import counted
 
 if TYPE_CHECKING:
     from conspectus.collection import Collection
@@ -108,7 +109,10 @@ def cluster_uploads(
     uploads: Uploads, reading: dict[str, Any], options: dict[str, Any], defaults: Defaults
 ) -> Entry:
     name = uploads[0][0] + (f" and {len(uploads) - 1} more" if len(uploads) > 1 else "")
-    return cluster_documents(_read(uploads, reading), name, options, defaults)
+    documents = _read(uploads, reading)
+    if "query" not in options and (query := query_of_uploads(uploads)):
+        options = options | {"query": query}
+    return cluster_documents(documents, name, options, defaults)
 
 
 def cluster_results(
@@ -154,7 +158,12 @@ def add_body(path: Path, body: bytes) -> Added:
 
 
 def add_uploads(path: Path, uploads: Uploads, reading: dict[str, Any]) -> None:
-    _collection(path).add(_read(uploads, reading), merge=reading["merge"], progress=report)
+    documents, source = _read(uploads, reading), uploads[0][0] if len(uploads) == 1 else None
+    outcome = _collection(path).add(
+        documents, merge=reading["merge"], source=source, progress=report
+    )
+    known = outcome.unchanged + outcome.merged
+    warn(f"Added {counted(outcome.added, 'document')}{f'; {known:,} there already' * bool(known)}.")
 
 
 def refit(path: Path, options: dict[str, Any]) -> None:

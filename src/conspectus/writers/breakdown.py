@@ -19,15 +19,15 @@ MOST_VALUES = 200  # two centuries of years; the rarer values beyond share one c
 REST = "(other values)"
 NONE = "(none)"
 
-_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d+)?")
+NUMBER = re.compile(r"-?\d{1,18}(?:\.\d+)?")
+YEAR = re.compile(r"((?:1[5-9]|2[01])\d\d)")
 _DAY_OR_MONTH = r"(?:\d\d?(?:st|nd|rd|th)?|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*)"
-_YEAR = r"((?:1[5-9]|2[01])\d\d)"
 _APART = r"[-/., ]{1,2}"
 _TIME = r"(?:[T ,]{1,2}\d\d?:\d\d.{0,24})?"
 # Only the year is wanted, so it does not matter whether the day or the month comes first.
 _DATE = re.compile(
-    rf"(?:{_YEAR}(?:{_APART}{_DAY_OR_MONTH}){{0,2}}"
-    rf"|(?:[a-z]{{3,9}},? )?(?:{_DAY_OR_MONTH}{_APART}){{1,2}}{_YEAR}){_TIME}",
+    rf"(?:{YEAR.pattern}(?:{_APART}{_DAY_OR_MONTH}){{0,2}}"
+    rf"|(?:[a-z]{{3,9}},? )?(?:{_DAY_OR_MONTH}{_APART}){{1,2}}{YEAR.pattern}){_TIME}",
     re.IGNORECASE,
 )
 _SHORT_DATE = re.compile(rf"{_DAY_OR_MONTH}/{_DAY_OR_MONTH}/(\d\d){_TIME}", re.IGNORECASE)
@@ -145,7 +145,7 @@ def columns_for(
     for text, size in written.items():
         counts[heading_of[text]] += size
     kept = sorted(counts, key=lambda heading: (-counts[heading], heading))[:MOST_VALUES]
-    numbers = sorted(filter(_NUMBER.fullmatch, kept), key=float)
+    numbers = sorted(filter(NUMBER.fullmatch, kept), key=float)
     if len(numbers) > len(kept) / 2:
         kept = list(dict.fromkeys(numbers + kept))
     places = {heading: place for place, heading in enumerate(kept)}
@@ -173,7 +173,7 @@ def _headings(written: Counter[str]) -> dict[str, str]:
 
 def _year(text: str) -> str | None:
     if date := _DATE.fullmatch(text):
-        return None if "." in text and _NUMBER.fullmatch(text) else date[1] or date[2]
+        return None if "." in text and NUMBER.fullmatch(text) else date[1] or date[2]
     if date := _SHORT_DATE.fullmatch(text):  # as Jira and Excel write them; the century is POSIX's
         return ("19" if date[1] >= "69" else "20") + date[1]
     return None

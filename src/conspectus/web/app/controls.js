@@ -1,7 +1,7 @@
 // What can be done with a whole overview: coarser or finer, another method, and export.
 import { html, useRef } from "../page/vendor/libraries.js";
 import { Icon } from "../page/widgets.js";
-import { download, overviewPath, post } from "./api.js";
+import { COLLECTION, download, overviewPath, post } from "./api.js";
 
 const METHODS = { auto: "Auto method", lingo: "Lingo", kmeans: "K-means", stc: "Suffix tree" };
 const FORMATS = {
@@ -32,6 +32,9 @@ export function Controls({ site, model, route, work, onEdited }) {
     <div class="controls">
       ${model.trial && html`
         <button class="primary" title="Make these the collection’s concepts" onClick=${keep}>Keep these</button>`}
+      ${model.origin === COLLECTION && html`
+        <button class="plain" title="Try concepts found afresh, as after adding documents on new subjects"
+          onClick=${() => recluster({})}>Refit</button>`}
       ${model.hidden.length > 0 && html`<${Hidden} concepts=${model.hidden} ...${{ work, onEdited }} />`}
       <div class="joined" role="group" aria-label="Detail">
         <button class="plain" disabled=${detail <= coarsest} onClick=${() => recluster({ detail: detail - 1 })}>

@@ -109,7 +109,7 @@ export function Start({ site, work, files, reading, setReading, onFiles }) {
       <details class="reading" open=${failed}>
         <summary>How to read the files</summary>
         <div>
-          ${column("title", "Title column")} ${column("text", "Text column")}
+          ${column("title", "Title column")} ${column("text", "Text column")} ${column("id", "Id column")}
           ${failed && html`<button class="primary small" onClick=${() => onFiles(files)}>Try again</button>`}
         </div>
       </details>

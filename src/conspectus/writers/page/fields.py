@@ -1,13 +1,13 @@
 """The fields that concepts can be compared by, and the documents that have each value."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from conspectus.documents import Document
 from conspectus.result import Memberships, Result
-from conspectus.writers.breakdown import NONE, REST, columns_for, read_field
+from conspectus.writers.breakdown import NONE, NUMBER, REST, YEAR, columns_for, read_field
 
 _SAMPLE = 300  # documents that decide which fields are worth offering
 _MOST_FIELDS = 200
@@ -15,9 +15,8 @@ _LONGEST_VALUE = 150  # characters; longer ones are prose
 _MOST_CATEGORIES = 24
 _MOST_PERIODS = 12
 _PERIODS = (1, 2, 5, 10, 20, 50, 100)  # years
+_GRADES = 4  # of how full a field is; a column of one file among several comes late
 _THIN = 0.06  # of the documents
-_YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")
-_NUMBER = re.compile(r"-?[\d.]+")
 _TIMELY = re.compile(
     r"(?:publi\w+?[ _-]?)?(?:year|date)|py"
     r"|(?:date[ _-]?)?(?:published|created|issued)(?:[ _-]?at)?",
@@ -45,7 +44,7 @@ def _column(result: Result, field: str) -> dict[str, Any]:
     for positions, own in zip(kinds.values(), places, strict=True):
         for place in own:
             members[place] += positions
-    ordered = sum(map(bool, map(_NUMBER.fullmatch, labels))) >= len(labels) / 2
+    ordered = sum(map(bool, map(NUMBER.fullmatch, labels))) >= len(labels) / 2
     values = [
         {"label": label, "members": sorted(positions)}
         for label, positions in zip(labels, members, strict=True)
@@ -57,9 +56,9 @@ def _column(result: Result, field: str) -> dict[str, Any]:
 
 def _in_periods(values: list[Value]) -> list[Value]:
     """Years as even periods that fit on a screen, with any thin early tail as one."""
-    years = {int(v["label"]): v["members"] for v in values if _YEAR.fullmatch(v["label"])}
-    rest = [value for value in values if not _YEAR.fullmatch(value["label"])]
-    if len(years) < 2 or any(_NUMBER.fullmatch(value["label"]) for value in rest):
+    years = {int(v["label"]): v["members"] for v in values if YEAR.fullmatch(v["label"])}
+    rest = [value for value in values if not YEAR.fullmatch(value["label"])]
+    if len(years) < 2 or any(NUMBER.fullmatch(value["label"]) for value in rest):
         return values
     first, last, total = min(years), max(years), sum(map(len, years.values()))
 
@@ -78,23 +77,29 @@ def _in_periods(values: list[Value]) -> list[Value]:
 
 
 def comparable_fields(documents: Sequence[Document]) -> list[str]:
-    """The fields whose values recur: years first, then those with the fewest values."""
+    """The fields whose values recur: years first, then the fullest, with the fewest values."""
     count = len(documents)
     sample = [documents[at] for at in range(0, count, max(1, count // _SAMPLE))]
     result = Result(
         documents=sample, ids=(), outlines=(), memberships=Memberships.join([]), ontology=()
     )
-    names = dict.fromkeys(str(name) for document in sample for name in document.fields)
+    uses = Counter(str(name) for document in sample for name in document.fields)
+    names: dict[str, str] = {}  # "Year" and "year" are one field
+    for name, _ in uses.most_common():
+        names.setdefault(name.casefold(), name)
     ranks = {}
-    for name in list(names)[:_MOST_FIELDS]:
+    for name in list(names.values())[:_MOST_FIELDS]:
         if any(len(str(one.fields.get(name))) > 10 * _LONGEST_VALUE for one in sample):
             continue
-        values = [v for v in _column(result, name)["values"] if v["label"] not in (NONE, REST)]
+        found = _column(result, name)["values"]
+        values = [value for value in found if value["label"] not in (NONE, REST)]
         if len(values) < 2 or any(len(value["label"]) > _LONGEST_VALUE for value in values):
             continue
-        years = all(_YEAR.fullmatch(value["label"]) for value in values)
+        years = all(YEAR.fullmatch(value["label"]) for value in values)
         if years or sum(len(value["members"]) for value in values) >= 2 * len(values):
-            ranks[name] = (not is_timely(name), not years, len(values))
+            lacking = sum(len(value["members"]) for value in found if value["label"] == NONE)
+            gaps = round(_GRADES * lacking / len(sample))
+            ranks[name] = (not is_timely(name), not years, gaps, len(values))
     return sorted(ranks, key=ranks.__getitem__)
 
 

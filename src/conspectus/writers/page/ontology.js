@@ -9,6 +9,7 @@ import { counted, number } from "./words.js";
 
 const CARD = { narrowest: 150, widest: 340, head: 35, line: 16, chip: 25, foot: 7 };
 const GAP = { across: 40, down: 8, trees: 14 };
+const LANES = { first: 22, further: 9 }; // links to further parents must not join up the trees
 const NARROW = { below: 560, indent: 22 }; // then children go under their parent, not beside it
 const MOST_CHIPS = 4; // the panel lists them all
 const MOST_LINES = 3; // and has the whole definition
@@ -20,8 +21,8 @@ function sizeOf({ definition, concepts }, width) {
 }
 
 /** An elbow from a node, at (x, y), to the edge of its parent, where it has an arrowhead. */
-function Link({ from: [x, y], to: [endX, endY], kind }) {
-  const turn = x - GAP.across / 2 + 4;
+function Link({ from: [x, y], to: [endX, endY], kind, further }) {
+  const turn = x - (further ? LANES.further : LANES.first);
   const bend = Math.sign(y - endY) * 7;
   const corners = bend ? `H${turn + 7}q-7 0-7 ${-bend}V${endY + bend}q0 ${-bend}-7 ${-bend}` : "";
   return html`
@@ -98,9 +99,10 @@ function Diagram({ model, selection, select, selectNode }) {
   const placed = [...cards.keys()].reduce((sum, node) => sum + node.concepts.length, 0);
   const link = (parent, { node, x, y }) => {
     const from = cards.get(parent);
-    const kind = `${node.relation} ${above.has(node) ? "lit" : ""}`;
+    const further = parent !== node.parents[0];
+    const kind = `${node.relation} ${above.has(node) ? "lit" : further ? "faint" : ""}`;
     const to = narrow ? [from.x + NARROW.indent / 2, from.y + from.height] : [from.x + cardWidth, from.y + 18];
-    return html`<${narrow ? Riser : Link} from=${[x, y + 18]} to=${to} kind=${kind} />`;
+    return html`<${narrow ? Riser : Link} from=${[x, y + 18]} ...${{ to, kind, further }} />`;
   };
   const litLast = [...cards.values()].sort((a, b) => above.has(a.node) - above.has(b.node));
   return html`
