@@ -34,6 +34,27 @@ def test_documents_outside_the_sample_are_assigned_in_any_order(many):
     assert by_content(conspectus.cluster(many[::-1])) == by_content(overview)
 
 
+@pytest.mark.parametrize("method", ["auto", "kmeans"])
+def test_a_later_document_with_one_word_in_common_joins_no_concept(tmp_path, method):
+    with conspectus.Collection(tmp_path / "notes.db") as collection:
+        collection.add(texts())
+        collection.refit(method=method)
+        stray = "Dust and the reef, a loaf, a plug, stars, a tide, an oven and a motor"
+        [fitting] = about("coral reef", "divers lagoon algae tide atoll", 1, seed=9)
+        collection.add([{"id": "stray", "text": stray}, {"id": "fitting", "text": fitting}])
+        found = {
+            each["id"]: each["concepts"] for each in collection.overview().to_dict()["documents"]
+        }
+    assert (bool(found["stray"]), bool(found["fitting"])) == (False, True)
+
+
+def test_later_documents_on_a_new_subject_prompt_a_refit(tmp_path):
+    with conspectus.Collection(tmp_path / "notes.db") as collection:
+        collection.add(texts())
+        with pytest.warns(conspectus.ConspectusWarning, match="12 of the new documents fit no"):
+            collection.add(about("lava flow", "magma crater ash basalt vent dust", 12))
+
+
 @pytest.mark.parametrize("count", [None, 4])
 def test_a_topic_with_one_document_in_500_appears(many, count):
     rare = about("lava flow", "magma crater ash basalt vent plume caldera pumice", 24)

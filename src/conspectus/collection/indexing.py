@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 ANALYSIS = 2  # raise it when a text would give other terms, or the index's arrays change
 
 _HANDFUL = 1_000  # documents; concepts fitted on fewer are provisional
+_NEW_SUBJECT = 10  # added documents that fit no concept, which may well make one
 _OUTGROWN = 5  # times as many documents, at which provisional concepts are fitted again
 _EMBEDDING_BATCH = 2_000
 _CHUNK = 5_000  # documents, that count as one when workers are hired
@@ -75,13 +76,15 @@ class Indexer:
         if basis < _HANDFUL and size >= _OUTGROWN * basis:
             warn(f"The concepts came from {basis:,} documents, so they were refitted on {size:,}.")
             return self.rebuild()
+        self._embed(after, added)
+        strays = self._index(scheme, after, added)
         if size >= 2 * basis > size - added:
             warn(
                 f"The concepts come from {basis:,} of the {size:,} documents. "
                 "Run refit to find any new ones."
             )
-        self._embed(after, added)
-        self._index(scheme, after, added)
+        elif strays >= max(_NEW_SUBJECT, added / 2):
+            warn(f"{strays:,} of the new documents fit no concept. Run refit to find theirs.")
         self._project(afresh=size >= 2 * settings["axes_on"] or size <= added + 50)
         return segments.tidy(self.store)
 
@@ -149,9 +152,10 @@ class Indexer:
         data = b"".join(map(found.__getitem__, numbers))
         return np.frombuffer(data, np.int8).reshape(len(numbers), -1)
 
-    def _index(self, scheme: Scheme, after: int, total: int) -> None:
+    def _index(self, scheme: Scheme, after: int, total: int) -> int:
+        """Gives the number of documents that are in no concept."""
         batches = rows.batches(self.store, after, segments.MOST_ROWS, segments.MOST_CHARACTERS)
-        done = 0
+        done = strays = 0
         self.progress("indexing", done, total)
         with mapped(partial(_segment_of, scheme), batches, workers_for(total // _CHUNK), 0) as made:
             for arrays in made:
@@ -159,6 +163,8 @@ class Indexer:
                     arrays["embeddings"] = self._embeddings(arrays["numbers"].tolist())
                 segments.save_segment(self.store, arrays)
                 self.progress("indexing", done := done + len(arrays["ids"]), total)
+                strays += int((np.diff(arrays["concept_starts"]) == 0).sum())
+        return strays
 
     def _project(self, *, afresh: bool) -> None:
         """Place documents on the axes. No user sees those, so they are renewed without asking."""

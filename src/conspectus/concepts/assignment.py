@@ -14,6 +14,7 @@ from conspectus.result import Memberships
 # as well, scores this share of the document's best.
 _RIVALRY = 0.55
 _CLOSEST_RIVALRY = 0.95
+_LIFT = 0.7  # a subtopic is tighter than its parent, so its scores run higher
 _MOST_RIVALS = 3  # centroids of one parent that can claim a document
 _FAINT = 0.01  # a centroid's weights below this share of its largest are not worth keeping
 
@@ -46,6 +47,7 @@ class Rule:
         )
         scores = narrowed @ dense  # a sparse product, so no row depends on the others
         scores = np.minimum(scores, 1 + scores / 1000)  # a seed's weights are far above a cosine's
+        self._lift(scores)
         if homes is None:
             homes = np.zeros(scores.shape, bool)
         documents, concepts = np.nonzero(self._members(scores, homes))
@@ -58,6 +60,13 @@ class Rule:
         order = np.lexsort((-ranks, tops, -top_ranks, tops != concepts, documents))
         starts = offsets(np.bincount(documents, minlength=len(scores)))
         return Memberships(starts, concepts[order].astype(np.int32), fits[order])
+
+    def _lift(self, scores: Floats) -> None:
+        """A rare subtopic barely shows in its parent's centroid, so it speaks for the parent."""
+        if len(firsts := run_starts(self.parents)[1:-1]):
+            best = np.maximum.reduceat(scores * (self.rivalries > 0), firsts, axis=1)
+            parents = self.parents[firsts]
+            scores[:, parents] = np.maximum(scores[:, parents], _LIFT * best)
 
     def _members(self, scores: Floats, homes: Bools) -> Bools:
         if not len(self.parents):

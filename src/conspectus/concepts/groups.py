@@ -9,6 +9,9 @@ from conspectus.arrays import Floats, Ints, Sparse
 from conspectus.knowledge.thesaurus import Sense
 from conspectus.text.space import Space
 
+_WORST = 0.03  # of a part's documents
+_UNUSUAL = 0.5  # of their median fit
+
 type Split = Callable[[Ints], Ints]  # gives each of some documents a subtopic, or -1
 
 
@@ -46,8 +49,18 @@ def cores(parts: Ints) -> list[Ints]:
     return [piece for piece in pieces if len(piece)]
 
 
-def partitioned(parts: Ints, floor: float = 0.0) -> list[Group]:
-    return [Group(core, floor=floor) for core in cores(parts)]
+def partitioned(parts: Ints, fits: Floats | float) -> list[Group]:
+    """`fits` are the documents' cosines with their parts, or else one floor for all the parts.
+
+    A document that comes later must fit about as well as a part's worst, or it is of another kind.
+    """
+    if isinstance(fits, float):
+        return [Group(core, floor=fits) for core in cores(parts)]
+    groups = []
+    for core in cores(parts):
+        worst, usual = np.sort(fits[core])[[int(_WORST * len(core)), len(core) // 2]].tolist()
+        groups.append(Group(core, floor=max(min(worst, _UNUSUAL * usual), 0)))
+    return groups
 
 
 def flattened(groups: list[Group]) -> tuple[list[Group], Ints]:

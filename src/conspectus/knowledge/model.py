@@ -195,10 +195,11 @@ def _from_hub(name: str, revision: str | None, cache: str | None) -> _Network:
 
 
 def _download(name: str, revision: str | None, store: Path) -> Path:
-    from huggingface_hub import errors, hf_hub_download, list_repo_files
+    from huggingface_hub import errors, hf_hub_download, model_info
 
     try:
-        listed = list_repo_files(name, revision=revision)
+        # Unlike the hub's other calls, this one does not retry for half a minute when offline.
+        listed = [file.rfilename for file in model_info(name, revision=revision).siblings or ()]
         network = next((file for file in _NETWORKS if file in listed), None)
         if network and _TOKENIZER in listed:
             fetch = partial(hf_hub_download, name, revision=revision, cache_dir=store)

@@ -6,6 +6,7 @@ from conspectus.arrays import Floats, Ints
 from conspectus.concepts.groups import Grouping, Split, partitioned
 from conspectus.concepts.study import Study
 from conspectus.methods import linkage
+from conspectus.methods.centroids import fits
 from conspectus.methods.similarity import pairwise
 
 _TINY = 12  # documents; too few for a neighbour graph
@@ -26,13 +27,13 @@ def find_groups(study: Study) -> Grouping:
     snippets = len(study) <= _FEW_RESULTS and vectors.nnz <= _SNIPPET * len(study)
     if len(study.firsts) < _TINY or (study.settings.query and snippets):
         parts, split = _by_linkage(pairwise(vectors, terms, study.embeddings), study)
-        floor = _FLOOR
+        groups = partitioned(np.where(study.speaking, parts, -1), _FLOOR)
     else:
         from conspectus.methods.graph import partition
 
         parts, split = partition(vectors, terms, study)
-        floor = 0.0
-    return Grouping(space, vectors, partitioned(np.where(study.speaking, parts, -1), floor), split)
+        groups = partitioned(np.where(study.speaking, parts, -1), fits(vectors, parts))
+    return Grouping(space, vectors, groups, split)
 
 
 def _query_phrases(study: Study) -> Ints | None:

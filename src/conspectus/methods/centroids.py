@@ -113,7 +113,9 @@ def fits(vectors: Sparse, parts: Ints) -> Floats:
 
 def pulls(vectors: Sparse, parts: Ints) -> Floats:
     """Documents × parts: the cosine with the centroid of the part's other documents."""
-    return _pulls(vectors, parts, (indicator(parts, int(parts.max()) + 1) @ vectors).T.toarray())
+    return _pulls(
+        vectors, parts, (indicator(parts, int(parts.max(initial=0)) + 1) @ vectors).T.toarray()
+    )
 
 
 def _pulls(vectors: Sparse, parts: Ints, sums: Floats) -> Floats:

@@ -38,15 +38,16 @@ def find_groups(study: Study) -> Grouping:
     similarities = pairwise(vectors[rows], study.term_vectors(space), embeddings)
     parts = np.full(len(study), -1)
     parts[rows] = _clusters(similarities, study.feasible(count))
+    cosines = fits(vectors, parts)
     if embeddings is None:  # WordNet alone is no reason to be in a cluster
-        parts[fits(vectors, parts) < 1e-4] = -1
+        parts[cosines < 1e-4] = -1
 
     def split(documents: Ints) -> Ints:
         own = np.searchsorted(rows, documents)
         count = min(_MOST_SUBTOPICS, round((len(own) / 6) ** 0.5))
         return _clusters(similarities[own][:, own], count)
 
-    return Grouping(space, vectors, partitioned(parts), split)
+    return Grouping(space, vectors, partitioned(parts, cosines), split)
 
 
 def _clusters(similarities: Floats, count: int) -> Ints:

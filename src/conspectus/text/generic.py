@@ -26,12 +26,13 @@ _TALK = """
     new use get got go going went make made take took give see say said tell told know think want
     need like try trying help look come came put keep way thing lot good well ok okay thanks thank
     hi hello dear mr mrs ms people time day year today yesterday week month first last next two
-    three four five back able possible sure question problem issue write wrote anybody
+    three four five back able possible sure question problem issue write wrote anybody thought taken
+    gone seem saw seen happen bunch
 """
 _GERMAN = """
-    Jahr Monat Woche Tag Zeit Uhr Ende Anfang Teil Mal Fall Frage Beispiel Mensch Leute Prozent Million
-    Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag Januar Februar März April Mai Juni Juli
-    August September Oktober November Dezember Herr Frau Hallo Dank Grüße
+    Jahr Monat Woche Tag Zeit Uhr Ende Anfang Teil Mal Fall Frage Beispiel Mensch Leute Prozent
+    Million Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag Januar Februar März April
+    Mai Juni Juli August September Oktober November Dezember Herr Frau Hallo Dank Grüße
 """
 
 

@@ -1,4 +1,4 @@
-"""What surrounds a text without being its subject: notices, headings, signatures and quoted mail."""
+"""What surrounds a text without being its subject: notices, headings, signatures and quotes."""
 
 import re
 
