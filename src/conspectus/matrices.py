@@ -54,9 +54,9 @@ def row_lengths(matrix: Sparse) -> Floats:
     return np.sqrt(squares)
 
 
-def normalised(matrix: Sparse) -> Sparse:
-    """Scale each row to length 1, in place."""
-    lengths = np.maximum(row_lengths(matrix), 1e-12).astype(np.float32)
+def normalised(matrix: Sparse, rest: Floats | float = 0.0) -> Sparse:
+    """Scale each row to length 1, in place, as if it had a further part of that length."""
+    lengths = np.maximum(np.hypot(row_lengths(matrix), rest), 1e-12).astype(np.float32)
     matrix.data /= lengths.repeat(sizes_of(matrix.indptr))
     return matrix
 

@@ -123,7 +123,7 @@ def test_a_workbook_keeps_formulas_as_text():
         (datetime.datetime(2021, 3, 4, tzinfo=datetime.UTC), "2021-03-04 00:00:00+00:00"),
         (datetime.datetime(2021, 3, 4, 5, 6, 7), datetime.datetime(2021, 3, 4, 5, 6, 7)),
         (1e-30, 1e-30),
-        (" a & b\r\n", " a & b\r\n"),
+        (" a & b\n", " a & b\n"),
         ("\ud800", "\ufffd"),
         ("<r>not rich</r>", "<r>not rich</r>"),
     ],

@@ -189,6 +189,7 @@ class Study:
             weighting=self.settings.weighting,
             title_weight=2 if self.long else 1,
             least=1 if len(corpus) <= _FEW or self.seeds else 2,
+            whole=not self.settings.vocabulary,
         )
 
     def terms_of(self, space: Space) -> Ints:

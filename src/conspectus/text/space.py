@@ -12,7 +12,7 @@ import numpy as np
 
 from conspectus.arrays import Floats, Ints, Sparse, locate, offsets, run_starts
 from conspectus.matrices import normalised, sparse, tally
-from conspectus.text.corpus import KEYWORDS, TITLE, WEAK, Corpus
+from conspectus.text.corpus import CONTENT, KEYWORDS, TITLE, WEAK, Corpus
 from conspectus.text.phrases import LONGEST_PHRASE, extend_codes, phrase_codes
 
 SUMMARY_TERMS = 8  # a document's summary is its weightiest terms
@@ -39,6 +39,7 @@ class Space:
     mapping: Sparse  # features × dimensions; a feature's own dimension has its number
     weighting: str
     title_weight: int  # for keywords too
+    novelty: float = 0.0  # the weight of a term that is no feature, in a document's length
 
     def occurrences(self, corpus: Corpus) -> Occurrences:
         features: Ints = locate(corpus.codes, self.codes).astype(np.int32)[corpus.token_terms]
@@ -75,8 +76,12 @@ class Space:
         return counts
 
     def vectors(self, corpus: Corpus) -> Sparse:
-        """Documents × dimensions, each of length 1 or 0."""
-        return normalised(self.frequencies(corpus) @ self.mapping)
+        """Documents × dimensions, each of length 1, less what its unknown terms make up."""
+        novel = (locate(corpus.codes, self.codes) < 0)[corpus.token_terms] & (
+            corpus.roles == CONTENT
+        )
+        counts = np.bincount(corpus.token_documents[novel], minlength=len(corpus))
+        return normalised(self.frequencies(corpus) @ self.mapping, self.novelty * np.sqrt(counts))
 
     def dimensions(self, sequences: Ints) -> Ints:
         """The own dimension of each term or phrase, or -1."""
@@ -92,10 +97,12 @@ def build_space(
     weighting: str,
     title_weight: int,
     least: int,
+    whole: bool,
 ) -> tuple[Space, Sparse]:
     """The space of these features and links, and the corpus's vectors in it.
 
     A feature that is listed twice has its first weight. A dimension needs `least` documents.
+    `whole` says that the features are all of the corpus's terms, and not a chosen few.
     """
     prefixes = phrase_codes(np.concatenate([sequences, *(link.sequences for link in links)]))
     codes, firsts, features = np.unique(prefixes[:, -1], return_index=True, return_inverse=True)
@@ -119,7 +126,9 @@ def build_space(
     holders = np.bincount(vectors.indices, minlength=width)
     rarity = np.log1p(len(corpus) / np.maximum(holders, 1)) if weighting == "tfidf" else 1.0
     scale = (rarity * (holders >= least)).astype(np.float32)
-    space = Space(codes, beginnings, _scaled(mapping, scale), weighting, title_weight)
+    # A later document must not seem to be all about the one word of it that is known.
+    novelty = float(np.max(rarity, initial=0)) if whole and least == 1 else 0.0
+    space = Space(codes, beginnings, _scaled(mapping, scale), weighting, title_weight, novelty)
     return space, normalised(_scaled(vectors, scale))
 
 
