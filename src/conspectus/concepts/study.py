@@ -87,12 +87,16 @@ class Study:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return consult_lexicon(self.corpus)
+        return consult_lexicon(self.corpus, 1 if self.settings.method == "kmeans" else self._recurs)
 
     @cached_property
     def phrases(self) -> Phrases:
-        once = len(self.corpus.tokens) < (_SMALL if self.own_thesauri else _TINY)
-        return find_phrases(self.corpus, least=1 if once else 2)
+        return find_phrases(self.corpus, self._recurs)
+
+    @property
+    def _recurs(self) -> int:
+        """How often a phrase must occur."""
+        return 1 if len(self.corpus.tokens) < (_SMALL if self.own_thesauri else _TINY) else 2
 
     @cached_property
     def topical(self) -> Bools:

@@ -10,6 +10,8 @@ from conspectus.knowledge.wordnet import ADJECTIVE, NOUN, wordnet
 from conspectus.text.corpus import PARTICLES, Corpus
 from conspectus.text.words import JOINERS
 
+_RARE_NOUNS = 0.7  # about their share of the words that occur once
+
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
@@ -20,22 +22,26 @@ class Lexicon:
     synsets: Ints  # words: the synset that it nearly always stands for, or -1
 
 
-def consult_lexicon(corpus: Corpus) -> Lexicon:
+def consult_lexicon(corpus: Corpus, least: int) -> Lexicon:
+    """WordNet is asked only about the terms that occur so often."""
     size = len(corpus.words)
-    synsets = np.full(size, -1)
+    synsets, known, vague = np.full(size, -1), np.zeros(size, bool), np.zeros(size, bool)
     if corpus.language != "en":
         nouns = np.ones(size)
         if corpus.language == "de":  # where every noun has a capital
             nouns *= [not word.lstrip(JOINERS).islower() for word in corpus.words]
-        return Lexicon(nouns, 1 - nouns, synsets >= 0, synsets >= 0, synsets)
+        return Lexicon(nouns, 1 - nouns, known, vague, synsets)
+    uses = np.bincount(corpus.token_terms, minlength=len(corpus.terms))
+    asked = (uses[corpus.term_of] >= least).nonzero()[0]
+    forms = [corpus.forms[word] for word in asked.tolist()]
     net = wordnet()
-    meanings = net.meanings(net.find(corpus.forms))
-    priors = meanings.priors
-    cells = meanings.owners * 4 + net.parts[meanings.synsets]
-    shares = np.bincount(cells, priors, size * 4).reshape(size, 4)
+    meanings = net.meanings(net.find(forms))
+    priors, words = meanings.priors, asked[meanings.owners]
+    shares = np.bincount(words * 4 + net.parts[meanings.synsets], priors, size * 4).reshape(size, 4)
     dominant = priors > 0.5
-    synsets[meanings.owners[dominant]] = meanings.synsets[dominant]
-    unknown = np.diff(meanings.starts) == 0
-    vague = np.fromiter(map(categories().vague.__contains__, corpus.forms), bool, size)
-    shares[[corpus.words.index(word) for word in PARTICLES.intersection(corpus.words)], NOUN] = 1
-    return Lexicon(shares[:, NOUN] + unknown, shares[:, ADJECTIVE], ~unknown, vague, synsets)
+    synsets[words[dominant]], known[words] = meanings.synsets[dominant], True
+    vague[asked] = list(map(categories().vague.__contains__, forms))
+    nouns = np.full(size, _RARE_NOUNS)
+    nouns[asked] = shares[asked, NOUN] + ~known[asked]
+    nouns[[corpus.words.index(word) for word in PARTICLES.intersection(corpus.words)]] = 1
+    return Lexicon(nouns, shares[:, ADJECTIVE], known, vague, synsets)

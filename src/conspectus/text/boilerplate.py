@@ -71,6 +71,8 @@ def without_boilerplate(corpus: Corpus, boilerplate: Ints) -> Corpus:
 
 
 def _are_legal(corpus: Corpus, sentences: _Sentences) -> Bools:
+    if _LEGAL.isdisjoint(corpus.forms):
+        return np.zeros(len(sentences.lengths), bool)
     legal = np.fromiter(map(_LEGAL.__contains__, corpus.forms), bool, len(corpus.forms))
     found: Bools = np.logical_or.reduceat(legal[corpus.tokens], offsets(sentences.lengths)[:-1])
     return found

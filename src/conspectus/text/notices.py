@@ -77,8 +77,11 @@ def without_mail(text: str) -> str:
         text = _own(text[: reply.start()]) or text
     if "\n>" in text:
         text = _own(_QUOTED_LINE.sub("", text)) or text
-    if any(map(text[-_LONGEST_SIGNATURE:].__contains__, _SIGN_OFF_SIGNS)):
-        text = _before(_SIGN_OFF, text)
+    tail = text[-_LONGEST_SIGNATURE:]
+    for sign in _SIGN_OFF_SIGNS:
+        if sign in tail:
+            text = _before(_SIGN_OFF, text)
+            break
     return _before(_SIGN_OFF_LINE, text) if "\n" in text else text
 
 
