@@ -49,11 +49,12 @@ def measured(command, output):
     """Seconds and megabytes."""
     start, peak = time.perf_counter(), 0
     with output.open("wb") as file, psutil.Popen(command, stdout=file) as process:
-        while process.poll() is None:
+        while process.returncode is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(each.memory_info().rss for each in family))
-            time.sleep(0.1)
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.25)
     if process.returncode:
         raise SystemExit(f"{command} failed")
     return time.perf_counter() - start, peak / 1e6

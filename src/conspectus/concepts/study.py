@@ -38,8 +38,9 @@ _TINY = 300  # tokens; so few that a label may have to be a phrase that occurs o
 _SMALL = 100_000  # tokens; so few that a thesaurus can be asked about phrases that occur once
 _FEW = 500  # documents; among so few, a word that only one has says that it stands apart
 _MOST_COPIES = 3  # of one document: enough to be a concept, too few to outweigh the others
-_EMBEDDED_LENGTH = 600  # characters, or about as many as a model reads
-_EMBEDDING_BUDGET = 2_400_000  # characters; the other documents' vectors are inferred from terms
+_EMBEDDED_TOKENS = 88  # of each text; the time grows with them, and the topic is clear by then
+_EMBEDDED_LENGTH = 400  # characters, or about as many
+_EMBEDDING_BUDGET = 1_400_000  # characters; the other documents' vectors are inferred from terms
 _LONG = 80  # tokens
 
 
@@ -241,4 +242,4 @@ def _model(settings: Settings) -> SentenceModel | None:
         return None
     from conspectus.knowledge.model import load_model
 
-    return load_model(settings.model)
+    return load_model(settings.model, _EMBEDDED_TOKENS)

@@ -31,7 +31,7 @@ class _Preference(NamedTuple):
 
 
 # A model's vectors are smooth, so their silhouette says more than that of lumpy term vectors.
-_BY_TERMS, _BY_MODEL = _Preference(1.2, 0.1, 0.03), _Preference(0.8, 0.45, 0.03)
+_BY_TERMS, _BY_MODEL = _Preference(1.2, 0.1, 0.03), _Preference(1.4, 0.6, 0.0)
 
 
 def partition(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[Ints, Split]:

@@ -14,7 +14,7 @@ _NEAR_SHARE = 4  # but no more than one in so many documents
 _REACH = 0.7  # further neighbours that a document can vouch for, for each of its terms
 _MOST_NEIGHBOURS = 100
 _BLOCK = 128  # rows of similarities at a time: they stay in the processor's cache
-_WORK = 2500  # products of shared terms, for each document
+_WORK, _MOST_WORK = 2500, 10_000_000  # products of shared terms: for each document, and in all
 # The share of similarity that is from shared terms, for latent dimensions blur rare words.
 _LITERAL, _LITERAL_WITH_MODEL = 0.5, 0.25
 _WORDNET, _MODEL = 1.2, 1.75  # their weights, where the latent dimensions have 1
@@ -74,7 +74,7 @@ def modularity(graph: Sparse, parts: Ints, resolution: float) -> float:
 def _rarer_terms(vectors: Sparse) -> Sparse:
     """Without the terms so common that comparing all their documents would take too long."""
     ordered = np.sort(np.bincount(vectors.indices))
-    affordable = ordered[np.cumsum(ordered**2) <= _WORK * vectors.shape[0]]
+    affordable = ordered[np.cumsum(ordered**2) <= min(_WORK * vectors.shape[0], _MOST_WORK)]
     return _only(vectors, 0, int(affordable.max(initial=0)))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -12,9 +13,9 @@ from conspectus.processes import mapped, workers_for
 from conspectus.text.cleaning import LONGEST_TEXT
 from conspectus.text.corpus import Corpus, analyse
 
-_CHUNK = 4_000_000  # characters
+_CHUNK = 7_000_000  # characters
 _PER_DOCUMENT = 200  # characters that cost as much as a document's row of scores
-_AHEAD = 10  # chunks: about as many as can be analysed while a scheme is fitted
+_AHEAD = 7  # chunks: about as many as can be analysed while a scheme is fitted
 
 type _Texts = list[tuple[str, str, str | None, tuple[str, ...]]]
 
@@ -22,6 +23,7 @@ type _Texts = list[tuple[str, str, str | None, tuple[str, ...]]]
 def analysed(
     documents: Sequence[Document], language: str, *, parallel: bool = True
 ) -> AbstractContextManager[Iterator[Corpus]]:
+    """Each chunk's corpus, without its `words` and `forms`."""
     costs = [min(len(document.text), LONGEST_TEXT) + _PER_DOCUMENT for document in documents]
     starts = np.flatnonzero(np.diff(np.cumsum(costs) // _CHUNK, prepend=-1)).tolist()
     chunks = (
@@ -36,4 +38,5 @@ def _analyse(language: str, texts: _Texts) -> Corpus:
     documents = (
         Document(None, title, text, url, keywords=tags) for title, text, url, tags in texts
     )
-    return analyse(documents, language)
+    # Assigning needs no spellings, and they are slow to send.
+    return replace(analyse(documents, language), words=[], forms=[])

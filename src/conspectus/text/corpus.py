@@ -156,15 +156,14 @@ def _split_at_spaces(documents: Iterable[Document], whole: bool) -> tuple[list[s
     """Splitting at spaces is cheap, and leaves the costly work to be done once a distinct piece."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     number, full_stop = numbers.__getitem__, numbers["."]
-    tokens: list[int] = []
-    starts = [0]
+    tokens, starts = array("i"), [0]
     for document in documents:
         for zone in _zones(document, whole):
             if zone:
-                tokens += map(number, zone.split())
+                tokens.fromlist(list(map(number, zone.replace(", ", " , ").split())))
                 tokens.append(full_stop)
             starts.append(len(tokens))
-    return list(numbers), np.frombuffer(array("i", tokens), np.int32), np.array(starts)
+    return list(numbers), np.frombuffer(tokens, np.int32), np.array(starts)
 
 
 def _split_pieces(pieces: list[str], language: str) -> tuple[list[str], Ints, Ints, Ints]:

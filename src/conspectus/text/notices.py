@@ -23,7 +23,7 @@ _NOTICE = re.compile(
          )""",
     re.VERBOSE,
 )
-_NOTICE_SIGNS = ("©", "opyright", "OPYRIGHT", "eserved", "(c) ", "(C) ")
+_NOTICE_SIGNS = ("©", "yright", "YRIGHT", "s reserved", "Reserved", "(c) ", "(C) ")
 _LONGEST_HEADING = 40  # characters
 
 _REPLY = re.compile(
@@ -45,18 +45,19 @@ _SIGN_OFF = re.compile(  # where lines may have been run together
       | (?<=[.!?][ ])(?:Thanks|Thank[ ]you|Regards|Cheers),[ ]{_NAME_NEXT}""",
     re.VERBOSE,
 )
-_SIGN_OFF_SIGNS = ("egards", "incerely", "wishes", "Thank", "Cheers", "ent from my")
+_SIGN_OFF_SIGNS = ("egards", "incerely", "Best wishes", "Thank", "Cheers", "ent from my")
 _LONGEST_SIGNATURE = 1500  # characters, with a disclaimer
+_LONGEST_ON_A_LINE = 500
 _OWN_WORDS = 4  # more than a greeting has
 
 
 def without_notices(text: str) -> str:
     """The text without copyright notices, or headings such as "Materials and methods:"."""
     for sign in _NOTICE_SIGNS:
-        if sign in text:
+        if sign[0] in text and sign in text:  # one character is found far sooner
             text = _NOTICE.sub(" . ", text)
             break
-    if ": " not in text:
+    if ":" not in text:
         return text
     *parts, last = text.split(": ")
     return ": ".join([*map(_without_heading, parts), last])
@@ -73,11 +74,12 @@ def _without_heading(text: str) -> str:
 
 def without_mail(text: str) -> str:
     """What the writer of a message has to say, without a signature or what it answers."""
-    if ("wrote:" in text or "Original Message" in text) and (reply := _REPLY.search(text)):
+    replies = (":" in text and "wrote:" in text) or ("M" in text and "l Message" in text)
+    if replies and (reply := _REPLY.search(text)):
         text = _own(text[: reply.start()]) or text
-    if "\n>" in text:
+    if ">" in text:
         text = _own(_QUOTED_LINE.sub("", text)) or text
-    tail = text[-_LONGEST_SIGNATURE:]
+    tail = text[-(_LONGEST_SIGNATURE if "\n" in text else _LONGEST_ON_A_LINE) :]
     for sign in _SIGN_OFF_SIGNS:
         if sign in tail:
             text = _before(_SIGN_OFF, text)

@@ -29,14 +29,14 @@ _HEADINGS = """
 HEADINGS = frozenset(_HEADINGS.split())  # their last words, in structured abstracts and mail
 # What the group misses is a break between phrases, and is found as "".
 _WORD = re.compile(
-    rf"""(?![a-zA-Z]++[.,]?\s|[\n,]|\.\s)(?:
+    rf"""(?=[\w.+-]*+[/@:\\$]|www\.)(?:
         (?:https?://|www\.)\S+ | [\w.+-]{{1,64}}+@\S+      # addresses
       | [\w.]{{1,64}}+/(?<=\.com/|\.org/|\.net/)\S+ | bit\.ly/\S+
       | (?=\w++:) (?i:{"|".join(sorted(HEADINGS))}):
       | \\(?:begin|end|cite|ref|label)\{{\S* | \\[a-zA-Z]+ # LaTeX
       | \$[^\s$]{{1,80}}\$
     ) | (
-        \n | [a-zA-Z]++(?=[.,]?\s)
+        \n | (?:-(?<=\w-))?[a-zA-Z]++(?=[-,)\s]|\.\s)
       | (?:[a-zA-Z]\.){{2,}}                               # U.S.
       | (?:(?<=\w)[-._])? (?:
             \d++(?:[.,]\d++)++                             # 10.2
