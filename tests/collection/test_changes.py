@@ -105,6 +105,7 @@ def test_concepts_from_a_handful_are_refitted_once_it_is_outgrown(make):
     assert set(concept_of(collection, "volcano1").documents) == group("volcano")
 
 
+@pytest.mark.filterwarnings("ignore:12 of the new documents fit no concept")
 def test_a_refit_keeps_the_ids_of_lasting_concepts_and_never_reuses_one(make):
     collection = make(about("tiger", "violin", "volcano", "mortgage"))
     tiger, violin = concept_of(collection, "tiger0").id, concept_of(collection, "violin0").id

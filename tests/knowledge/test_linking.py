@@ -129,4 +129,5 @@ def test_a_collection_keeps_its_thesaurus_and_searches_through_it(desk, name, sa
         assert found(first.label, synonyms=False) == set()
         if name in HIERARCHIES:
             assert found(second.broader) == {6, 7, 8}
+        collection.refit(count=3)  # of four wordings, two are synonyms
         assert frozenset(map(str, range(12, 18))) in groups(collection.overview())

@@ -18,6 +18,7 @@ _RANK, _SUBTOPIC_RANK = 100, 16  # latent dimensions
 _FINEST = 150  # parts, on the ladder's first rung
 _LEAST_PART = 6  # documents in each of those, on average
 _REPEATED = 0.01  # of the documents; so many copies of one are worth a concept
+_FEWEST_SEEDS = 32  # so that each of a few documents' topics has one
 _MOST_SUBTOPICS = 8
 _SMALL = 150  # documents; in a concept so small, a point's neighbours are most of the others
 
@@ -40,7 +41,7 @@ def partition(vectors: Sparse, terms: Floats | None, study: Study) -> tuple[Ints
     hinted = None if terms is None or embeddings is not None else hints(vectors, terms)
     around = find_neighbours(vectors, hinted, embeddings, _RANK)
     study.progress("grouping", 1, 2)
-    start = scatter(around.points, min(_FINEST, max(len(study) // _LEAST_PART, 8)))
+    start = scatter(around.points, min(_FINEST, max(len(study) // _LEAST_PART, _FEWEST_SEEDS)))
     parts = start if count else _best_level(around, start, _FINEST)
     wanted = study.feasible(count or study.at_detail(int(parts.max()) + 1))
     if wanted != parts.max() + 1:

@@ -42,7 +42,8 @@ def find_neighbours(
     elif hints is not None:
         points = unit_rows(np.hstack([points, _WORDNET * hints]))
     few = min(_NEAR, max(size // _NEAR_SHARE, 2))
-    reach = max(few, int(min(_REACH * vectors.nnz / size, _MOST_NEIGHBOURS, size / _NEAR_SHARE)))
+    reach = int(min(_REACH * vectors.nnz / size, _MOST_NEIGHBOURS, size / _NEAR_SHARE))
+    reach = max(reach, few, min(_NEAR, size // 2))
     neighbours, similarities = _nearest(
         points * (1 - literal) ** 0.5, _rarer_terms(vectors) * literal**0.5, reach
     )
