@@ -17,7 +17,7 @@ _MOST_CONCEPTS, _MOST_SUBTOPICS = 15, 6  # by linkage
 # The share of the average similarity below which two groups stay apart.
 _CONCEPTS_APART, _SUBTOPICS_APART = 0.8, 0.95
 _SHARED = 0.8  # of the average similarity within a concept
-_READABLE = 16  # snippets; fewer need no subtopics
+_READABLE = 24  # snippets; fewer need no subtopics
 
 
 def find_groups(study: Study) -> Grouping:
