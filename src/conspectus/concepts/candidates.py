@@ -115,9 +115,8 @@ def _appeal(head: str) -> float:
     if head.isupper() and len(head) > _LONGEST_ACRONYM:
         return 0.2
     plural = 2.5 if head.endswith("s") else 1  # a group is named in the plural
-    return plural * (
-        2 if head.islower() and len(head) > 3 else 1
-    )  # many texts capitalise what is no name
+    lower = 2 if head.islower() and len(head) > 3 else 1  # many texts capitalise what is no name
+    return plural * lower
 
 
 def capitalised(label: str) -> str:

@@ -146,8 +146,10 @@ class Labeller:
         noun = int(self._word_of[own[-1]])
         lacking = members.difference(_row(self._holders, noun if noun in rated else first))
         needed, share = max(3, _LEAST_NEW * len(members)), 1 - len(lacking) / len(members)
+        if len(lacking) < needed or share >= _COVERED:
+            return {first: text}, share
         least, gains = _WORTH_ADDING * rated[first], {}
-        for other, score in rated.items() if len(lacking) >= needed and share < _COVERED else ():
+        for other, score in rated.items():
             if score < least:
                 break
             terms = self._terms(other)

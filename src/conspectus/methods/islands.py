@@ -55,9 +55,8 @@ def _breadths(vectors: Sparse, islands: Ints) -> Floats:
     """Islands: the members' mean cosine with the rest, but for its commonest few words."""
     members = indicator(islands, int(islands.max()) + 1)
     sums, sizes = members @ vectors, np.bincount(islands)
-    shared: Sparse = sums.power(2) - members @ vectors.power(
-        2
-    )  # each term's part in all the cosines
+    # Each term's part in all the cosines:
+    shared: Sparse = sums.power(2) - members @ vectors.power(2)
     rest = shared.sum(axis=1) - leading(shared, _ACCIDENTS).sum(axis=1)
     breadths: Floats = rest / sizes / row_lengths(sums)
     return breadths

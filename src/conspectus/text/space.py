@@ -77,11 +77,13 @@ class Space:
 
     def vectors(self, corpus: Corpus) -> Sparse:
         """Documents × dimensions, each of length 1, less what its unknown terms make up."""
-        novel = (locate(corpus.codes, self.codes) < 0)[corpus.token_terms] & (
-            corpus.roles == CONTENT
-        )
-        counts = np.bincount(corpus.token_documents[novel], minlength=len(corpus))
-        return normalised(self.frequencies(corpus) @ self.mapping, self.novelty * np.sqrt(counts))
+        vectors = self.frequencies(corpus) @ self.mapping
+        if not self.novelty:
+            return normalised(vectors)
+        unknown = (locate(corpus.codes, self.codes) < 0)[corpus.token_terms]
+        holders = corpus.token_documents[unknown & (corpus.roles == CONTENT)]
+        counts = np.bincount(holders, minlength=len(corpus))
+        return normalised(vectors, self.novelty * np.sqrt(counts))
 
     def dimensions(self, sequences: Ints) -> Ints:
         """The own dimension of each term or phrase, or -1."""
