@@ -62,6 +62,19 @@ def test_prose_is_not_taken_for_a_notice(sentence):
     assert "lighthouse" in overview.summary("0")
 
 
+@pytest.mark.parametrize("field", ["title", "text"])
+@pytest.mark.parametrize("subject", ["Protein synthesis", "Drug design", "Payment method"])
+def test_a_subject_before_a_colon_is_no_heading(subject, field):
+    overview = conspectus.cluster([{field: f"{subject}: a primer"}, *texts(2)])
+    assert set(subject.split()) <= set(overview.summary("0"))
+
+
+def test_a_short_request_with_a_legal_word_is_no_disclaimer():
+    desks = [f"{wing} wing, {floor} desk" for wing in "ABCDE" for floor in ("upper", "lower")]
+    documents = [f"Please unsubscribe me. Caller at {desk}." for desk in desks]
+    assert "unsubscribe" in conspectus.cluster(documents + texts()).summary("0")
+
+
 @pytest.mark.parametrize(
     ("written", "label"),
     [

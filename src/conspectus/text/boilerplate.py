@@ -55,7 +55,7 @@ def find_boilerplate(corpus: Corpus, distinct: Bools) -> Ints:
     )
     legal = _are_legal(corpus, sentences)[counted][order[firsts]]
     formulaic = (long | (2 * trailing > sizes)) & (2 * aside > sizes)
-    formulaic |= legal | (2 * sizes > distinct.sum())
+    formulaic |= (legal & long) | (2 * sizes > distinct.sum())
     found: Ints = codes[order[firsts[repeated & formulaic]]]
     return found
 

@@ -42,6 +42,7 @@ _URL_WORD = re.compile(  # what the group misses is noise
 PARTICLES = frozenset({"-up", "-off", "-out", "-down"})  # so that a phrase may end in "top-up"
 _UNITS = frozenset({"st", "nd", "rd", "th", "s", "ms", "m", "h", "k", "x", "am", "pm", "bn"})
 _FIRST_IDEOGRAPH = 0x2E80  # from here on, one character can be a word
+_TINY_WORD = 3  # letters
 _FOREIGN_SHARE = 0.2  # of a document's words that must be another language's stop words
 
 
@@ -224,7 +225,12 @@ def _foreign_stop_words(forms: list[str], tokens: Ints, roles: Ints, starts: Int
     listed = (bits[tokens[suspects], None] >> np.arange(len(LANGUAGES), dtype=np.uint64)) & 1
     held, firsts, rows = np.unique(documents, return_index=True, return_inverse=True)
     hits = np.add.reduceat(listed, firsts)  # suspect documents × languages
-    foreign = hits.max(axis=1) >= np.maximum(needed[held], 2)
+    # Two hits are enough only if they are tiny: "drug" and "primer" are stop words in Slovene.
+    tiny = np.array([len(forms[word]) <= _TINY_WORD for word in tokens[suspects].tolist()])
+    tiny_hits = np.add.reduceat(listed * tiny[:, None], firsts)
+    sure = (hits > 2) | (tiny_hits > 1)
+    hits *= sure
+    foreign = hits.max(axis=1) >= needed[held]
     chosen: Ints = suspects[
         foreign[rows] & (listed[np.arange(len(rows)), hits.argmax(axis=1)[rows]] > 0)
     ]

@@ -24,6 +24,11 @@ _NOTICE = re.compile(
     re.VERBOSE,
 )
 _NOTICE_SIGNS = ("©", "yright", "YRIGHT", "s reserved", "Reserved", "(c) ", "(C) ")
+_MODIFIERS = """
+    & and of clinical data key main materials originality patients practical primary recent research
+    secondary social study trial
+"""
+_IN_HEADINGS = HEADINGS.union(_MODIFIERS.split())
 _LONGEST_HEADING = 40  # characters
 
 _REPLY = re.compile(
@@ -64,12 +69,13 @@ def without_notices(text: str) -> str:
 
 
 def _without_heading(text: str) -> str:
-    """The text came before a colon."""
-    start = max(text.rfind(". ") + 1, text.rfind("\n"), 0)
+    """The text came before a colon. "Study design" is a heading, and "Drug design" is not."""
+    start = max(text.rfind(".") + 1, text.rfind("\n"), 0)
     if len(text) - start > _LONGEST_HEADING:
         return text
     words = text[start:].lower().replace("/", " ").split()
-    return text[:start] if 0 < len(words) <= 4 and words[-1] in HEADINGS else text
+    heading = words and words[-1] in HEADINGS and _IN_HEADINGS.issuperset(words)
+    return text[:start] if heading else text
 
 
 def without_mail(text: str) -> str:

@@ -24,15 +24,17 @@ _HEADINGS = """
     funding implications importance interpretation intervention interventions introduction keywords
     limitations measures methodology method methods objective objectives outcome outcomes
     participants purpose registration relevance result results review selection setting
-    significance sources summary synthesis value words subject re fw fwd date from to cc sent
+    significance sources summary synthesis value words
 """
-HEADINGS = frozenset(_HEADINGS.split())  # their last words, in structured abstracts and mail
+HEADINGS = frozenset(_HEADINGS.split())  # their last words, in structured abstracts
+_ANY_HEADING = "|".join(sorted(HEADINGS))
 # What the group misses is a break between phrases, and is found as "".
 _WORD = re.compile(
     rf"""(?=[\w.+-]*+[/@:\\$]|www\.)(?:
         (?:https?://|www\.)\S+ | [\w.+-]{{1,64}}+@\S+      # addresses
       | [\w.]{{1,64}}+/(?<=\.com/|\.org/|\.net/)\S+ | bit\.ly/\S+
-      | (?=\w++:) (?i:{"|".join(sorted(HEADINGS))}):
+      | (?=\w++:) (?: (?i:subject|re|fwd?|date|from|to|cc|sent) | {_ANY_HEADING.upper()}
+                    | (?i:{_ANY_HEADING})(?=:\S) ):
       | \\(?:begin|end|cite|ref|label)\{{\S* | \\[a-zA-Z]+ # LaTeX
       | \$[^\s$]{{1,80}}\$
     ) | (
